@@ -1,0 +1,1 @@
+"""Exact numbers: columns of integers, rounding once, and the t and F distributions."""

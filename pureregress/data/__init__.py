@@ -1,0 +1,1 @@
+"""Data in: tables, and the reading of files as people really save them."""

@@ -1,0 +1,1 @@
+"""Numbers and users' text, made fit to print."""

@@ -1,0 +1,123 @@
+"""Users' text in a terminal: harmless, measured in columns, and in ASCII where need be."""
+
+from __future__ import annotations
+
+import unicodedata
+from typing import IO
+
+# Controls, line breaks and lone surrogates; and the marks that reverse what follows them.
+_UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
+_UNSAFE_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff"
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_ASCII_SPELLINGS = {
+    "−": "-", "–": "-", "—": "-", "·": "*", "×": "*", "…": "...", "⋮": ":", "≈": "~", "±": "+/-",
+    "≤": "<=", "≥": ">=", "→": "->", "√": "sqrt", "Σ": "Sum ", "σ": "sigma", "β": "beta",
+    "ŷ": "y_hat", "ȳ": "y_bar", "\u0304": "_bar", "\u0302": "_hat", "ᵀ": "'", "─": "-", "│": "|",
+}  # fmt: skip
+
+
+def printable(text: str) -> str:
+    r"""The text on one line, with each control character spelled out.
+
+    >>> print(printable("red\x1b[31m\nalert"))
+    red\x1b[31m alert
+    """
+    return text if text.isprintable() else "".join(map(_printable_character, text))
+
+
+def _printable_character(character: str) -> str:
+    if character in "\t\r\n":
+        return " "
+    if character in _UNSAFE_MARKS or unicodedata.category(character) in _UNSAFE_CATEGORIES:
+        return ascii(character)[1:-1]
+    return character
+
+
+def quoted(text: str) -> str:
+    """A cell or a name as a message shows it."""
+    return f'"{shorten(printable(text[:200]), 60)}"'
+
+
+def width(text: str) -> int:
+    """How many columns of a terminal the text takes.
+
+    >>> width("年度"), width("x̄")
+    (4, 1)
+    """
+    return len(text) if text.isascii() else sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> int:
+    # The range holds the Hangul vowels and finals, which join the letter before them.
+    if unicodedata.category(character) in ("Mn", "Me", "Cf") or "\u1160" <= character <= "\u11ff":
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def pad(text: str, columns: int, align: str = "<") -> str:
+    """Fill the text out to a width, aligned "<", ">" or "^" as in `format`."""
+    return format(text, f"{align}{max(1, columns + len(text) - width(text))}") if columns else text
+
+
+def head(text: str, columns: int) -> str:
+    """As much of the text as fits."""
+    used = 0
+    for index, character in enumerate(text):
+        used += _character_width(character)
+        if used > columns:
+            return text[:index]
+    return text
+
+
+def shorten(text: str, columns: int, ellipsis: str = "…") -> str:
+    """The text if it fits, or else its start and an ellipsis."""
+    if width(text) <= columns:
+        return text
+    return head(head(text, columns - len(ellipsis)) + ellipsis, columns)
+
+
+def wrap(text: str, columns: int, indent: str = "") -> list[str]:
+    """Break the text into lines, at spaces where it can. Lines after the first are indented.
+
+    `textwrap` counts characters, and so overruns on wide scripts.
+    """
+    lines = []
+    while width(text) > columns:
+        start = head(text, columns) or text[0]
+        space = text.rfind(" ", len(indent) + 1, len(start) + 1)
+        end = space if space > 0 else max(len(start), len(indent) + 1)
+        lines.append(text[:end].rstrip())
+        text = indent + text[end:].lstrip(" ")
+    return [*lines, text]
+
+
+def superscript(power: int) -> str:
+    """A whole number in raised digits."""
+    return "".join(_SUPERSCRIPTS[int(digit)] for digit in str(power))
+
+
+def to_ascii(text: str) -> str:
+    """Symbols spelled in ASCII, and any other character as its escape.
+
+    >>> to_ascii("y = 2 − 3·x¹²")
+    'y = 2 - 3*x^12'
+    """
+    if text.isascii():
+        return text
+    spelled = [
+        ("" if before in _SUPERSCRIPTS else "^") + str(_SUPERSCRIPTS.index(character))
+        if character in _SUPERSCRIPTS
+        else _ASCII_SPELLINGS.get(character, character)
+        for before, character in zip(" " + text, text)
+    ]
+    return "".join(spelled).encode("ascii", "backslashreplace").decode()
+
+
+def can_encode(text: str, stream: IO[str] | None) -> bool:
+    """Whether the text can be written to the stream as it is."""
+    try:
+        text.encode(getattr(stream, "encoding", None) or "utf-8")
+    except UnicodeEncodeError:
+        return False
+    return True

@@ -1,0 +1,32 @@
+"""What can go wrong. Each message names the place, the cause and the way out."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+
+from .display.text import printable
+
+
+class RegressionError(ValueError):
+    """Input that cannot give an answer."""
+
+    def __init__(self, message: str) -> None:
+        # Messages quote users' text, and end up in a terminal.
+        super().__init__("\n".join(map(printable, message.split("\n"))))
+
+
+class RegressionWarning(UserWarning):
+    """An answer that comes with something the reader should know."""
+
+
+class ExtrapolationWarning(RegressionWarning):
+    """A prediction outside the range of the data."""
+
+
+def warn(message: str, category: type[RegressionWarning] = RegressionWarning) -> None:
+    """Issue a warning that points at the caller's own line, however deep the package is."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("pureregress"):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(printable(message), category, stacklevel=level)

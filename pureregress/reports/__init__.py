@@ -1,0 +1,1 @@
+"""Results in words: the summary and the worked steps."""
