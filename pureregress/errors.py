@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import warnings
 
-from .display.text import printable
+from .display.text import printable, quoted
 
 
 class RegressionError(ValueError):
@@ -30,3 +30,14 @@ def warn(message: str, category: type[RegressionWarning] = RegressionWarning) ->
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("pureregress"):
         frame, level = frame.f_back, level + 1
     warnings.warn(printable(message), category, stacklevel=level)
+
+
+class CellError(RegressionError):
+    """One bad value, raised where only its position is known. A caller adds the place."""
+
+    def __init__(self, index: int, shown: str, problem: str) -> None:
+        super().__init__(f"{shown} {problem}")
+        self.index, self.shown, self.problem = index, shown, problem
+
+    def at(self, place: str, column: str) -> RegressionError:
+        return RegressionError(f"{place}: {self.shown} in column {quoted(column)} {self.problem}")

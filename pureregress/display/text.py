@@ -97,8 +97,8 @@ def superscript(power: int) -> str:
     return "".join(_SUPERSCRIPTS[int(digit)] for digit in str(power))
 
 
-def to_ascii(text: str) -> str:
-    """Symbols spelled in ASCII, and any other character as its escape.
+def to_ascii(text: str, encoding: str = "ascii") -> str:
+    """Symbols spelled in ASCII, and any other character that the encoding lacks as its escape.
 
     >>> to_ascii("y = 2 − 3·x¹²")
     'y = 2 - 3*x^12'
@@ -111,7 +111,7 @@ def to_ascii(text: str) -> str:
         else _ASCII_SPELLINGS.get(character, character)
         for before, character in zip(" " + text, text)
     ]
-    return "".join(spelled).encode("ascii", "backslashreplace").decode()
+    return "".join(spelled).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def can_encode(text: str, stream: IO[str] | None) -> bool:

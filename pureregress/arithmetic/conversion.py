@@ -1,0 +1,192 @@
+"""From Python's numbers to an exact column: what each kind of number is taken to mean.
+
+An int, a Decimal and a Fraction mean themselves. Floats that all print with at most 15 digits
+were typed by someone, and mean those decimals: 0.1 is one tenth. Any other floats were computed,
+and mean their binary values.
+"""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import repeat
+from numbers import Rational, Real
+from operator import mul, truediv
+from typing import Any, Union
+
+from ..display.text import quoted
+from ..errors import CellError, RegressionError
+from ..limits import MAX_DENOMINATOR_DIGITS, MAX_DIGITS
+from .column import Column
+
+Numbers = Iterable[Union[float, Decimal, Fraction]]
+
+NOT_A_NUMBER = "is not a number. Fix the value, or put None for a missing one."
+INFINITE = "is infinite. Fix the value, or mark it as missing."
+OUT_OF_RANGE = "is beyond the range of a float. Fix the value, or rescale the column."
+
+
+def complete_column(values: Numbers, name: str) -> Column:
+    """The exact column for numbers of which none may be missing."""
+    try:
+        column, missing = to_column(as_list(values, name))
+        if missing:
+            problem = "cannot be used here. Leave the row out, or use fit(), which does so itself."
+            raise CellError(missing[0], "a missing value", problem)
+    except CellError as error:
+        raise error.at(f"Row {error.index} (from 0)", name) from None
+    if not column:
+        raise RegressionError(f"{name} is empty. Give at least one number.")
+    return column
+
+
+def paired_columns(x: Numbers, y: Numbers, names: str = "x y") -> tuple[Column, Column]:
+    """Two complete columns of the same length."""
+    x_name, y_name = names.split()
+    first, second = complete_column(x, x_name), complete_column(y, y_name)
+    check_lengths({x_name: len(first), y_name: len(second)})
+    return first, second
+
+
+def check_lengths(lengths: Mapping[str, int]) -> None:
+    """Refuse columns that do not pair up row by row."""
+    if len(set(lengths.values())) > 1:
+        (first, expected), *others = lengths.items()
+        name, length = next(other for other in others if other[1] != expected)
+        raise RegressionError(
+            f"The lengths differ: {first} has {expected} values and {name} has {length}. "
+            "Give one value for each row."
+        )
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    """Any iterable as a list, which may be the caller's own and must not be changed."""
+    if type(values) is list:
+        return values
+    is_scalar = not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0
+    if is_scalar or isinstance(values, (str, bytes, Mapping)):
+        kind = type(values).__name__
+        raise RegressionError(f"{name} must be a list of values, such as [1, 2.5], not a {kind}.")
+    # NumPy and pandas unpack themselves quickly, but turn NumPy's dates into bare integers.
+    is_dates = getattr(getattr(values, "dtype", None), "kind", "") in ("M", "m")
+    return list(values.tolist() if hasattr(values, "tolist") and not is_dates else values)
+
+
+def is_missing(value: Any) -> bool:
+    """Whether the value is None, a NaN, or the NA or NaT of pandas and NumPy."""
+    if isinstance(value, (float, Decimal)):
+        return value.is_nan() if isinstance(value, Decimal) else value != value
+    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return True
+    return getattr(value, "ndim", None) == 0 and bool(value != value)
+
+
+def to_column(values: Sequence[Any]) -> tuple[Column, list[int]]:
+    """The exact column, with 0 for each missing value, and the positions of those."""
+    kinds = set(map(type, values))
+    if kinds == {float} and math.isfinite(sum(values)):
+        return from_floats(values), []
+    if kinds == {int} and max(map(abs, values)) <= sys.float_info.max:
+        return Column(list(values)), []
+
+    # A mixture: the floats are judged together, and each of the others stands for itself.
+    floats, exact, missing = [0.0] * len(values), {}, []
+    for index, value in enumerate(values):
+        if type(value) is float and math.isfinite(value):
+            floats[index] = value
+        elif is_missing(value):
+            missing.append(index)
+        elif isinstance(number := _plain_number(value, index), float):
+            floats[index] = number
+        else:
+            exact[index] = number
+    column = from_floats(floats)
+    if exact:
+        column += from_ratios([exact.get(index, (0, 1)) for index in range(len(values))])
+    return column, missing
+
+
+def _plain_number(value: Any, index: int) -> float | tuple[int, int]:
+    """A float, or the numerator and denominator of any other number."""
+    if isinstance(value, Decimal):
+        return decimal_ratio(value, index)
+    if type(value).__name__ in ("bool", "bool_"):
+        return int(value), 1
+    if isinstance(value, (int, Rational)) and type(value).__name__ != "timedelta64":
+        numerator, denominator = int(value.numerator), int(value.denominator)
+        if abs(numerator).bit_length() - denominator.bit_length() > sys.float_info.max_exp - 1:
+            raise CellError(index, "a number", OUT_OF_RANGE)
+        return numerator, denominator
+    if isinstance(value, Real) and not isinstance(value, Rational):
+        if math.isinf(value):
+            raise CellError(index, str(value), INFINITE)
+        return float(value)
+    raise CellError(index, quoted(str(value)), NOT_A_NUMBER)
+
+
+def decimal_ratio(value: Decimal, index: int) -> tuple[int, int]:
+    """A Decimal's numerator and denominator. 1e99999999 is refused before it is multiplied out."""
+    text = str(value)
+    if value.is_infinite():
+        raise CellError(index, quoted(text), INFINITE)
+    if len(text) > MAX_DIGITS:
+        raise CellError(index, quoted(text), f"has more than {MAX_DIGITS} digits. Round it.")
+    if value and abs(value.adjusted()) > 300 and abs(float(text)) in (0, math.inf):
+        raise CellError(index, quoted(text), OUT_OF_RANGE)
+    return value.as_integer_ratio() if value else (0, 1)
+
+
+def from_ratios(ratios: Sequence[tuple[int, int]]) -> Column:
+    """Numerators and denominators, brought over their least common denominator."""
+    denominators, common = {denominator for _, denominator in ratios}, 1
+    for denominator in denominators:
+        common = math.lcm(common, denominator)
+        if math.log10(common) > MAX_DENOMINATOR_DIGITS:
+            raise RegressionError(
+                f"The fractions have no common denominator within {MAX_DENOMINATOR_DIGITS} "
+                "digits. Convert them to floats."
+            )
+    factors = {denominator: common // denominator for denominator in denominators}
+    return Column([numerator * factors[denominator] for numerator, denominator in ratios], common)
+
+
+def from_floats(values: Sequence[float]) -> Column:
+    """Finite floats: as the decimals they print as if all are short, else as they are stored."""
+    if not values or not _is_short(values[0]):
+        return from_binary(values)
+    if (column := _scaled_to_15_digits(values)) is not None:
+        return column
+    if all(map(_is_short, values)):  # Short, but too unlike in size to share one scale.
+        return from_ratios([Decimal(repr(value)).as_integer_ratio() for value in values])
+    return from_binary(values)
+
+
+def _is_short(value: float) -> bool:
+    return float(f"{value:.15g}") == value
+
+
+def _scaled_to_15_digits(values: Sequence[float]) -> Column | None:
+    # No two decimals of 15 digits share a float. So if dividing back gives the same floats, these
+    # are the decimals that `repr` would print, found ten times as fast.
+    decimals = 15 - len(str(int(max(map(abs, values)))))
+    if decimals < 0:
+        return None
+    scale = 10.0**decimals
+    integers = list(map(float.__round__, map(mul, values, repeat(scale))))
+    if list(map(truediv, integers, repeat(scale))) != list(values):
+        return None
+    shared = math.gcd(10**decimals, *integers)
+    return Column([value // shared for value in integers], 10**decimals // shared)
+
+
+def from_binary(values: Sequence[float]) -> Column:
+    """Finite floats as they are stored: 53-bit integers times powers of two."""
+    smallest = min(map(abs, values), default=1.0) or min(map(abs, filter(None, values)), default=1)
+    shift = max(0, 53 - math.frexp(smallest)[1])
+    try:  # Multiplying by a power of two is exact, and this one makes every value whole.
+        return Column(list(map(math.trunc, map(mul, values, repeat(2.0**shift)))), 1 << shift)
+    except OverflowError:
+        return from_ratios([value.as_integer_ratio() for value in values])
