@@ -1,0 +1,140 @@
+"""Which values a figure can show, and how far its axes must reach.
+
+This is settled before any renderer sees the figure, so all of them show the same thing, and
+none can drop a point in silence.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import NamedTuple
+
+from ..display.numbers import counted
+from ..errors import RegressionError
+from .layers import Axis, Band, Label, Layer, Line, Points, Reference
+
+MISSING, NOT_POSITIVE, OUTSIDE = "missing", "≤ 0 on a log axis", "outside the limits"
+
+
+class Window(NamedTuple):
+    """What was asked of an axis. A limit that was left to the data is nan."""
+
+    name: str
+    scale: str
+    low: float
+    high: float
+
+    def holds(self, value: float) -> bool:
+        return not self.reason_to_hide(value)
+
+    def reason_to_hide(self, value: float) -> str:
+        if math.isnan(value):
+            return MISSING
+        if self.scale == "log" and value <= 0:
+            return NOT_POSITIVE
+        return OUTSIDE if value < self.low or value > self.high else ""
+
+    def holds_all(self, values: Sequence[float]) -> bool:
+        if math.isnan(sum(values)):
+            return False
+        return not values or (self.holds(min(values)) and self.holds(max(values)))
+
+    def axis(self, label: str, values: list[float], levels: tuple[str, ...] = ()) -> Axis:
+        """The axis that reaches its limits, and otherwise just covers the values."""
+        if self.scale == "log" and (self.low <= 0 or self.high <= 0):
+            raise RegressionError(f"{self.name}lim reaches 0 on a log axis. Use positive limits.")
+        fixed = not math.isnan(self.low), not math.isnan(self.high)
+        ends = [-0.5, len(levels) - 0.5] if levels else []
+        shown = [*filter(self.holds, values + ends), *compress((self.low, self.high), fixed)]
+        low, high = min(shown, default=1.0), max(shown, default=1.0)
+        return Axis(label, self.scale, low, high, fixed, levels)
+
+
+def frame(layers: Sequence[Layer], x: Window, y: Window) -> tuple[list[Layer], Counter[str]]:
+    """The layers without what cannot be shown, and how many values went for each reason."""
+    hidden: Counter[str] = Counter()
+    kept: list[Layer] = []
+    for layer in layers:
+        if isinstance(layer, Points):
+            kept.append(_visible_points(layer, x, y, hidden))
+        elif isinstance(layer, Line):
+            kept.append(_broken_line(layer, x, y, hidden))
+        elif isinstance(layer, Band):
+            kept.append(_ordered_band(layer, x))
+        elif isinstance(layer, Label):
+            kept += [layer] if x.holds(layer.x) and y.holds(layer.y) else []
+        elif layer.slope is not None or (
+            (layer.x is None or x.holds(layer.x)) and (layer.y is None or y.holds(layer.y))
+        ):
+            kept.append(layer)
+    return kept, hidden
+
+
+def _visible_points(points: Points, x: Window, y: Window, hidden: Counter[str]) -> Points:
+    if x.holds_all(points.x) and y.holds_all(points.y):
+        return points
+    reasons = [x.reason_to_hide(a) or y.reason_to_hide(b) for a, b in zip(points.x, points.y)]
+    hidden.update(filter(None, reasons))
+    keep = [not reason for reason in reasons]
+    return points._replace(x=list(compress(points.x, keep)), y=list(compress(points.y, keep)))
+
+
+def _broken_line(line: Line, x: Window, y: Window, hidden: Counter[str]) -> Line:
+    """A line may leave the limits and come back, but has no place at all where a log fails."""
+    if "log" not in (x.scale, y.scale):
+        return line
+    fails = [
+        NOT_POSITIVE in (x.reason_to_hide(a), y.reason_to_hide(b)) for a, b in zip(line.x, line.y)
+    ]
+    if any(fails):
+        hidden["line"] += 1
+    return line._replace(y=[math.nan if failed else b for b, failed in zip(line.y, fails)])
+
+
+def _ordered_band(band: Band, x: Window) -> Band:
+    rows = sorted(
+        (a, *sorted(edges))
+        for a, *edges in zip(band.x, band.lower, band.upper)
+        if x.reason_to_hide(a) in ("", OUTSIDE)
+    )
+    xs, lower, upper = ([row[field] for row in rows] for field in range(3))
+    return band._replace(x=xs, lower=lower, upper=upper)
+
+
+def extremes(layers: Sequence[Layer], x: Window) -> tuple[list[float], list[float]]:
+    """Values that the two axes should cover, where their limits allow it."""
+    xs: list[float] = []
+    ys: list[float] = []
+    for layer in layers:
+        for a, b in _corners(layer):
+            xs.append(a)
+            if x.reason_to_hide(a) != OUTSIDE:
+                ys.append(b)
+    return xs, ys
+
+
+def _corners(layer: Layer) -> Iterator[tuple[float, float]]:
+    if isinstance(layer, Points) and layer.x:
+        yield from ((min(layer.x), min(layer.y)), (max(layer.x), max(layer.y)))
+    elif isinstance(layer, Line):
+        yield from zip(layer.x, layer.y)
+    elif isinstance(layer, Band):
+        yield from (*zip(layer.x, layer.lower), *zip(layer.x, layer.upper))
+    elif isinstance(layer, Label):
+        yield layer.x, layer.y
+    elif isinstance(layer, Reference) and layer.slope is None:
+        yield (math.nan if layer.x is None else layer.x), (math.nan if layer.y is None else layer.y)
+
+
+def report(reason: str, count: int) -> str:
+    """What the legend says about hidden values.
+
+    >>> report(OUTSIDE, 2)
+    '2 points not shown: outside the limits'
+    """
+    if reason == "line":
+        return f"part of a line not shown: {NOT_POSITIVE}"
+    return f"{counted(count, 'point')} not shown: {reason}"

@@ -1,0 +1,1 @@
+"""The built-in renderers: `text`, `svg` and `mpl`. They know figures, not statistics."""

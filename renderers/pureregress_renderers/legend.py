@@ -1,0 +1,123 @@
+"""What the legend says, and how it is fitted into rows of limited width."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pureregress.display.text import shorten, width, wrap
+from pureregress.plotting.figure import Figure
+from pureregress.plotting.layers import Label, Layer, Line, Points
+
+GAP = 3
+
+# When the room runs out, the last of these goes first. A key to a series tells it from others
+# like it; any other key says what a reader could guess.
+OMISSION, FINDING, SERIES, KEY, HINT = range(5)
+
+
+class Entry(NamedTuple):
+    text: str
+    rank: int
+    layers: tuple[Layer, ...] = ()  # What to show a sample of.
+    note: str = ""
+
+
+class Placed(NamedTuple):
+    """One line of an entry. Only an entry's first line has its layers."""
+
+    column: int
+    layers: tuple[Layer, ...]
+    text: str
+
+
+def entries(figure: Figure) -> list[Entry]:
+    """One entry for each distinct label, then the notes, then what could not be shown."""
+    named: dict[tuple[str, str], list[Layer]] = {}
+    for layer in figure.layers:
+        if not isinstance(layer, Label) and layer.label:
+            note = layer.note if isinstance(layer, Line) else ""
+            named.setdefault((layer.label, note), []).append(layer)
+    series = sum(map(_is_series, named.values())) > 1
+    return [
+        *(
+            Entry(
+                label,
+                FINDING if note else SERIES if series and _is_series(ls) else KEY,
+                tuple(ls),
+                note,
+            )
+            for (label, note), ls in named.items()
+        ),
+        *(Entry(note, FINDING) for note in figure.notes),
+        *(Entry(omission, OMISSION) for omission in figure.omissions),
+    ]
+
+
+def _is_series(layers: list[Layer]) -> bool:
+    return any(isinstance(layer, Points) and layer.marker == "dot" for layer in layers)
+
+
+def arrange(
+    items: list[Entry],
+    columns: int,
+    rows: int,
+    indent: Callable[[tuple[Layer, ...]], int],
+    ellipsis: str = "…",
+) -> list[list[Placed]]:
+    """Flow the entries into at most `rows` rows. `indent` gives the width of a sample.
+
+    What matters least gives way first, and long entries are cut before series lose their keys.
+    """
+    for kept, lines in _economies(items, rows):
+        flowed = _flow(kept, columns, lines, indent, ellipsis)
+        if len(flowed) <= rows:
+            break
+    return flowed[:rows]
+
+
+def _economies(items: list[Entry], rows: int) -> Iterator[tuple[list[Entry], int]]:
+    """Ever shorter legends: the entries to keep, and how many lines each may take."""
+    yield items, rows
+    kept = [entry for entry in items if entry.rank < HINT]
+    yield from ((kept, lines) for lines in range(rows, 1, -1))
+    for rank, lines in ((KEY, 2), (SERIES, 1), (FINDING, 1)):
+        yield kept, lines
+        for index in reversed(range(len(kept))):
+            if kept[index].rank == rank and len(kept) > 1:
+                kept = kept[:index] + kept[index + 1 :]
+                yield kept, lines
+
+
+def _flow(
+    items: list[Entry],
+    columns: int,
+    most: int,
+    indent: Callable[[tuple[Layer, ...]], int],
+    ellipsis: str,
+) -> list[list[Placed]]:
+    rows: list[list[Placed]] = []
+    used = columns
+    for entry in items:
+        sample = indent(entry.layers)
+        first, *rest = lines_of(entry, columns - sample, most, ellipsis)
+        if rest or used + GAP + sample + width(first) > columns:
+            rows.append([])
+            used = -GAP
+        rows[-1].append(Placed(used + GAP, entry.layers, first))
+        rows += [[Placed(sample, (), line)] for line in rest]
+        used = sample + (width(rest[-1]) if rest else used + GAP + width(first))
+    return rows
+
+
+def lines_of(entry: Entry, columns: int, most: int, ellipsis: str = "…") -> list[str]:
+    """The entry's text on at most `most` lines, and then its note in full."""
+    lines = wrap(entry.text[: 4 * columns * (most + 1)], columns)
+    if len(lines) > most:
+        lines[most - 1 :] = [shorten(" ".join(lines[most - 1 :]), columns, ellipsis)]
+    if not entry.note:
+        return lines
+    joined = f"{lines[-1]}, {entry.note}"
+    if width(joined) <= columns:
+        return [*lines[:-1], joined]
+    return lines + wrap(entry.note, columns)

@@ -1,0 +1,108 @@
+"""What the SVG and matplotlib renderers share, so that their pictures look alike."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pureregress.display.text import width
+from pureregress.plotting.figure import Figure, Label, Points
+
+from .axes import Scale
+from .ticks import Ticks, choose
+
+# After Okabe and Ito, whose colours stay distinct for colour-blind readers.
+_COLORS = ("#0072b2", "#d55e00", "#009e73", "#a8508f", "#b88400", "#444444")
+_SHAPES = ("circle", "triangle", "square", "diamond", "wedge", "pentagon")
+INK, GREY, GRID = "#222222", "#777777", "#e9e9e9"
+MARGIN = 0.04
+BAND_OPACITY = 0.17
+FONT_SIZE = 13
+COLUMN = 0.59 * FONT_SIZE  # Pixels to a character, on the generous side.
+
+_MOST_MARKS = 5000
+_GRID = 200, 130
+_SHADES = 8
+
+
+class Marks(NamedTuple):
+    x: list[float]
+    y: list[float]
+    radius: float
+    opacity: float
+
+
+def color(group: int | None) -> str:
+    return _COLORS[(group or 0) % len(_COLORS)]
+
+
+def shape(points: Points) -> str:
+    return _SHAPES[(points.group or 0) % len(_SHAPES)] if points.marker == "dot" else points.marker
+
+
+def marks(points: Points, x: Scale, y: Scale) -> Iterator[Marks]:
+    """A mark for each point, or in a crowd one for each small cell, darker where it holds more."""
+    count = len(points.x)
+    if points.marker == "star" and count <= 200:
+        yield Marks(list(points.x), list(points.y), 5.0, 1.0)
+    elif count <= _MOST_MARKS:
+        radius, opacity = (3.4, 0.8) if count <= 200 else (2.5, 0.6) if count <= 1000 else (2, 0.4)
+        yield Marks(list(points.x), list(points.y), radius, opacity)
+    else:
+        cells = list(zip(x.cells(points.x, _GRID[0]), y.cells(points.y, _GRID[1])))
+        counts = Counter(cells)
+        most = max(counts.values())
+        shades = [Marks([], [], 2.0, 0.2 + 0.8 * (n / (_SHADES - 1)) ** 2) for n in range(_SHADES)]
+        # The mark stands on one of the cell's own points, so that no grid shows.
+        for cell, index in dict(zip(cells, range(count))).items():
+            shade = shades[int(_SHADES * math.log(counts[cell] + 1) / math.log(most + 1) * 0.999)]
+            shade.x.append(points.x[index])
+            shade.y.append(points.y[index])
+        yield from (shade for shade in shades if shade.x)
+
+
+def ticks_for(scale: Scale, pixels: float, upright: bool) -> Ticks:
+    """Ticks whose labels keep clear of each other on an axis of this length."""
+
+    def fits(ticks: Ticks) -> bool:
+        places = [pixels * position for position in scale.positions(ticks.values)]
+        if upright:
+            sizes = [float(FONT_SIZE)] * len(places)
+        else:
+            sizes = [COLUMN * width(label) for label in ticks.labels]
+        gaps = zip(places, places[1:], sizes, sizes[1:])
+        return all(b - a >= (first + second) / 2 + 8 for a, b, first, second in gaps)
+
+    return choose(scale, min(10, 2 + pixels / (80 if upright else 120)), fits)
+
+
+def typeset(ticks: Ticks, scale: Scale) -> list[str]:
+    """The labels, with a true minus sign in numbers."""
+    if scale.axis.scale in ("date", "category"):
+        return ticks.labels
+    return [label.replace("-", "−") for label in ticks.labels]
+
+
+def label_offsets(
+    figure: Figure, x: Scale, y: Scale, across: float, up: float
+) -> Iterator[tuple[Label, float, float]]:
+    """Each label with the offset of its middle, in pixels to the right and up.
+
+    It goes to a side of its point where it stays inside the axes and clear of the other labels.
+    """
+    labels = [layer for layer in figure.layers if isinstance(layer, Label)]
+    places = [(x.positions([one.x])[0] * across, y.positions([one.y])[0] * up) for one in labels]
+    boxes = [(a, b, 3.0) for a, b in places[:100]]  # Middle, and half the width.
+    for label, (a, b) in zip(labels, places):
+        half = COLUMN * width(label.text) / 2
+        sides = [(side * (half + 9), rise) for rise in (0, 13, -13) for side in (1, -1)]
+        clashes = [
+            10 * (not (half <= a + dx <= across - half and 4 <= b + dy <= up - 4))
+            + sum(abs(a + dx - c) < half + h and abs(b + dy - d) < 12 for c, d, h in boxes[-200:])
+            for dx, dy in sides
+        ]
+        dx, dy = sides[clashes.index(min(clashes))]
+        boxes.append((a + dx, b + dy, half))
+        yield label, dx, dy

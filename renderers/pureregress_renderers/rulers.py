@@ -1,0 +1,99 @@
+"""Axes on a grid of characters, where a tick can stand only in the middle of a cell."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from pureregress.display.text import width
+from pureregress.plotting.layers import Axis
+
+from .axes import Scale, scale_of
+from .ticks import Ticks, badness, candidates, multiples
+
+
+class Ruler(NamedTuple):
+    scale: Scale
+    ticks: Ticks
+    cells: list[int]  # Of the ticks.
+
+
+def upright(axis: Axis, rows: int, room: int) -> Ruler:
+    """A y axis whose labels take at most `room` columns."""
+
+    def fits(ruler: Ruler) -> bool:
+        distinct = len(set(ruler.cells)) == len(ruler.cells)
+        return distinct and max(map(len, ruler.ticks.labels)) <= room
+
+    return _best(axis, rows, min(9, 1.5 + rows / 3.5), fits, str)
+
+
+def level(axis: Axis, columns: int, left: int, right: int, spell: Callable[[str], str]) -> Ruler:
+    """An x axis that starts at column `left`, and whose labels end before column `right`."""
+
+    def fits(ruler: Ruler) -> bool:
+        starts = label_starts(ruler, left, right)
+        ends = [start + width(label) for start, label in zip(starts, ruler.ticks.labels)]
+        gap = 1 if axis.levels else 2
+        return starts[0] >= 0 and all(end + gap <= start for end, start in zip(ends, starts[1:]))
+
+    return _best(axis, columns, min(11, 2 + columns / 14), fits, spell)
+
+
+def label_starts(ruler: Ruler, left: int, right: int) -> list[int]:
+    """Each label is centred under its tick, or as near to that as the edges allow."""
+    sizes = map(width, ruler.ticks.labels)
+    return [
+        min(max(left + cell - size // 2, 0), right - size) for cell, size in zip(ruler.cells, sizes)
+    ]
+
+
+def _best(
+    axis: Axis,
+    cells: int,
+    wanted: float,
+    fits: Callable[[Ruler], bool],
+    spell: Callable[[str], str],
+) -> Ruler:
+    # With half a cell of margin, the extreme values lie in the middles of the end cells.
+    plain = scale_of(axis, 0.5 / (cells - 1))
+    offers = sorted(_offers(plain, cells), key=lambda offer: badness(offer[1], wanted))
+    for scale, ticks in offers:
+        spelled = ticks._replace(labels=list(map(spell, ticks.labels)))
+        ruler = Ruler(scale, spelled, scale.cells(ticks.values, cells))
+        if fits(ruler):
+            return ruler
+    return Ruler(plain, Ticks([], []), [])
+
+
+def _offers(plain: Scale, cells: int) -> Iterator[tuple[Scale, Ticks]]:
+    """Each set of ticks as it falls, and on an axis stretched to space it evenly."""
+    for ticks in candidates(plain):
+        yield plain, ticks._replace(cost=ticks.cost + 1.2)
+        aligned = ticks.step and _aligned(plain, ticks.step, cells)
+        if ticks.step and aligned:
+            even = multiples(aligned, ticks.step, offset=bool(ticks.remark))
+            unused = 1 - (plain.high - plain.low) / (aligned.high - aligned.low)
+            if len(set(even.values)) == len(even.values):
+                yield aligned, even._replace(cost=ticks.cost + 4 * unused)
+
+
+def _aligned(plain: Scale, step: Fraction, cells: int) -> Scale | None:
+    """A scale with a whole number of cells to a step, and every tick in the middle of one."""
+    axis = plain.axis
+    if axis.scale != "linear" or any(axis.fixed) or max(-plain.low, plain.high) > 1e300:
+        return None
+    tight = scale_of(axis)
+    low, high, half = Fraction(tight.low), Fraction(tight.high), Fraction(1, 2)
+    most = math.floor(cells * step / (high - low))
+    for cells_to_a_step in range(most, max(most - 3, 0), -1):
+        cell = step / cells_to_a_step
+        first, last = math.floor(low / cell + half), math.floor(high / cell + half)
+        spare = cells - (last - first + 1)
+        if spare >= 0:
+            # Data that is never negative gets no negative ticks.
+            start = first - (min(first, spare // 2) if first >= 0 else spare // 2) - half
+            return Scale(axis, float(start * cell), float((start + cells) * cell))
+    return None

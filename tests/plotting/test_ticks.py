@@ -1,0 +1,96 @@
+from datetime import date, datetime, timedelta
+from decimal import Decimal, localcontext
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pureregress.plotting.figure import Figure, Points
+from pureregress_renderers import picture, rulers
+from pureregress_renderers.axes import scale_of
+
+finite = st.floats(allow_nan=False, allow_infinity=False)
+
+
+def ruler(values, columns=70, **settings):
+    axis = Figure(Points(values, [0] * len(values)), **settings).x
+    return rulers.level(axis, columns, 5, columns + 5, str)
+
+
+@given(finite, finite, st.integers(25, 200))
+def test_any_range_gets_ticks_that_say_where_they_stand(a, b, columns):
+    scale, ticks, cells = ruler([a, b], columns)
+    assert scale.low <= min(a, b) and max(a, b) <= scale.high
+    assert len(cells) >= 2 and cells == sorted(set(cells))
+    offset = Decimal(ticks.remark.strip("()") or 0)
+    assert [float(Decimal(label) + offset) for label in ticks.labels] == ticks.values
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        ([0, 1], "0.0 0.2 0.4 0.6 0.8 1.0"),
+        ([1.7e9, 1.7e9 + 4], "1700000000 1700000001 1700000002 1700000003 1700000004"),
+        ([0, 4e-12], "0 1e-12 2e-12 3e-12 4e-12"),
+        ([-2e20, 2e20], "-2e20 -1e20 0 1e20 2e20"),
+    ],
+)
+def test_ticks_are_round_numbers(values, labels):
+    assert ruler(values).ticks.labels == labels.split()
+
+
+def test_ticks_ignore_the_callers_decimal_context():
+    with localcontext() as context:
+        context.prec = 2
+        assert ruler([1001, 1005]).ticks.labels == ["1001", "1002", "1003", "1004", "1005"]
+
+
+def test_labels_too_long_for_the_page_count_from_a_stated_offset():
+    ticks = ruler([1e15, 1e15 + 4], 25).ticks
+    assert (ticks.labels, ticks.remark) == (["0", "2", "4"], "(+1e15)")
+
+
+@pytest.mark.parametrize("columns", range(30, 150, 7))
+def test_ticks_in_text_are_evenly_spaced(columns):
+    cells = ruler([29.418, 50.25], columns).cells
+    assert len({b - a for a, b in zip(cells, cells[1:])}) == 1
+
+
+def test_a_log_axis_is_labelled_at_decades_and_between_them_only_if_it_must():
+    assert ruler([0.07, 2000], xlog=True).ticks.labels == ["0.1", "1", "10", "100", "1000"]
+    assert ruler([1.5, 60], xlog=True).ticks.labels == ["2", "5", "10", "20", "50"]
+
+
+@pytest.mark.parametrize(
+    ("span", "first", "remark"),
+    [
+        (timedelta(seconds=40), "09:30:00", "(2023-12-20)"),
+        (timedelta(hours=5), "10:00", "(2023-12-20)"),
+        (timedelta(days=30), "2023-12-25", ""),
+        (timedelta(days=400), "2024-01", ""),
+        (timedelta(days=9000), "2025", ""),
+    ],
+)
+def test_dates_are_labelled_as_dates(span, first, remark):
+    start = datetime(2023, 12, 20, 9, 30)
+    ticks = ruler([start, start + span], 80).ticks
+    assert (ticks.labels[0], ticks.remark) == (first, remark)
+
+
+@given(st.dates(date(200, 1, 1), date(9000, 1, 1)), st.integers(5, 40000))
+def test_a_date_tick_stands_on_the_day_it_names(start, days):
+    axis = Figure(Points([start, start + timedelta(days)], [0, 1])).x
+    ticks = picture.ticks_for(scale_of(axis, 0.04), 900, upright=False)
+    assert len(ticks.values) >= 2
+    for value, label in zip(ticks.values, ticks.labels):
+        assert label in str(date(1970, 1, 1) + timedelta(value))
+
+
+def test_long_category_names_are_shortened_before_any_is_left_out():
+    levels = ["northern district", "eastern district", "southern district"]
+    assert ruler([0, 1, 2], xlevels=levels).ticks.labels == levels
+    assert [label[:5] for label in ruler([0, 2], 26, xlevels=levels).ticks.labels] == [
+        "north",
+        "easte",
+        "south",
+    ]
