@@ -54,7 +54,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Sequence[object], most: int = 10, total: int = 0) -> str:
+def listed(
+    items: Sequence[object], most: int = 10, total: int = 0, conjunction: str = "and"
+) -> str:
     """A list as a sentence has it. Of a long one, only the start.
 
     >>> listed(["a", "b", "c"]), listed(range(100), most=2)
@@ -63,4 +65,4 @@ def listed(items: Sequence[object], most: int = 10, total: int = 0) -> str:
     words = [str(item) for item in items[:most]]
     if (more := max(total, len(items)) - len(words)) > 0:
         words.append(f"{more} more")
-    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+    return f" {conjunction} ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)

@@ -1,0 +1,158 @@
+"""Dates and times as numbers: days since 1970-01-01. Day and month order is never guessed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, timedelta
+from fractions import Fraction
+from functools import cache
+from math import gcd
+
+from ..arithmetic.column import Column
+from ..display.text import quoted
+from ..errors import CellError
+from .cells import in_ascii, stray
+
+EPOCH = datetime(1970, 1, 1)
+_SECOND = 10**9
+_MINUTE, _HOUR, _DAY = 60 * _SECOND, 3600 * _SECOND, 86400 * _SECOND
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_FORMS = (
+    r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+    r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4}|\d\d)",
+    r"(?P<year>\d{4})[-/](?P<month>0[1-9]|1[0-2])",
+    r"(?P<month>0?[1-9]|1[0-2])/(?P<year>\d{4})",
+    r"(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월] ?(?:(?P<day>\d\d?)[日일])?",
+    rf"(?P<day>\d\d?)\.?[- ]?{_MONTH},?[- ]?(?P<year>\d{{4}}|\d\d)",
+    rf"{_MONTH}[- ](?:(?P<day>\d\d?),? )?(?P<year>\d{{4}})",
+)
+# A cell is cut at its first colon. Both halves repeat down a column, and are read once each.
+_UP_TO_COLON = r"(?:(?P<date>.+?),?[T ]+)?(?P<hour>\d\d?):"
+_AFTER_COLON = (
+    r"(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,](?P<fraction>\d{1,9}))?)? ?(?P<half>[ap]m)?"
+    r" ?(?P<zone>z|utc|gmt|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?"
+)
+
+
+def _fields(pattern: str, text: str) -> dict[str, str]:
+    match = len(text) < 60 and re.fullmatch(pattern, text, re.ASCII | re.IGNORECASE)
+    return match.groupdict("") if match else {}
+
+
+def _date_fields(text: str) -> dict[str, str]:
+    """The year, month, day and hour in a cell up to its first colon, as far as it has them."""
+    clock = _fields(_UP_TO_COLON, text) if text.endswith(":") else {"date": text, "hour": "0"}
+    if not clock or (not clock["date"] and text):
+        return clock
+    fields = next(filter(None, (_fields(form, clock["date"]) for form in _FORMS)), None)
+    return {**fields, **clock} if fields else {}
+
+
+def is_date(cell: str) -> bool:
+    """Whether a stripped cell has the form of a date, a time, or both."""
+    start, colon, rest = in_ascii(cell).partition(":")
+    return bool(_date_fields(start + colon) and (not colon or _fields(_AFTER_COLON, rest)))
+
+
+def order_shown(cells: Iterable[str]) -> str | None:
+    """Day-first or month-first, if some date like 31/01/2024 can be read only one way."""
+    for cell in cells:
+        if match := re.match(r"\s*(\d\d?)[-/.](\d\d?)[-/.]", in_ascii(cell)):
+            first, second = map(int, match.groups())
+            if (first > 12) != (second > 12):
+                return "day-first" if first > 12 else "month-first"
+    return None
+
+
+def _start_of(text: str, order: str | None) -> tuple[int, int]:
+    """The day, counted from 1970, and the hour."""
+    fields = _date_fields(text)
+    hour = int(fields["hour"])
+    if hour > 24:
+        raise KeyError(text)
+    if not fields["date"]:
+        return 0, hour
+    if len(fields["year"]) < 4:
+        raise ValueError("has a year of two digits. Write the year in full, as in 2024-01-31.")
+    if "first" in fields:
+        if order is None and int(fields["first"]) != int(fields["second"]):
+            raise ValueError(
+                "may have the day or the month first. Pass --dates day-first or --dates "
+                "month-first, or write dates as 2024-01-31."
+            )
+        step = 1 if order == "day-first" else -1
+        fields["day"], fields["month"] = (fields["first"], fields["second"])[::step]
+    name = fields["month"][:3].lower()
+    month = _MONTHS.index(name) + 1 if name in _MONTHS else int(name)
+    try:
+        day = date(int(fields["year"]), month, int(fields.get("day") or 1))
+    except ValueError:
+        raise KeyError(text) from None
+    return day.toordinal() - EPOCH.toordinal(), hour
+
+
+def _rest_of(text: str) -> tuple[int, str, bool]:
+    """Nanoseconds past the hour (in UTC, given a zone), "am" or "pm", and whether a zone is."""
+    fields = _fields(_AFTER_COLON, text)
+    offset = int(fields["hours"] or 0) * _HOUR + int(fields["minutes"] or 0) * _MINUTE
+    past = int(fields["minute"]) * _MINUTE + int(fields["second"] or 0) * _SECOND
+    past += int(fields["fraction"].ljust(9, "0")) + (offset if fields["sign"] == "-" else -offset)
+    return past, fields["half"].lower(), bool(fields["zone"])
+
+
+class DateReader:
+    """Reads the batches of one column, whose times must all have a zone or all lack one."""
+
+    def __init__(self) -> None:
+        self.zoned: set[bool] = set()
+
+    def read(self, cells: Sequence[str], order: str | None) -> Column:
+        """Days since 1970-01-01 for stripped cells, of which none is missing."""
+        start_of, rest_of = cache(_start_of), cache(_rest_of)
+        moments: list[int] = []
+        try:
+            for cell in map(in_ascii, cells):
+                start, colon, rest = cell.partition(":")
+                day, hour = start_of(start + colon, order)
+                past = 0
+                if colon:
+                    past, half, is_zoned = rest_of(rest)
+                    if half:
+                        hour = hour % 12 + 12 * (half == "pm")
+                    if is_zoned not in self.zoned:
+                        self._meet(is_zoned)
+                moments.append(day * _DAY + hour * _HOUR + past)
+        except KeyError:
+            raise stray(cells, len(moments), "a date like the rest") from None
+        except ValueError as error:
+            raise CellError(len(moments), quoted(cells[len(moments)]), str(error)) from None
+        unit = gcd(_DAY, *moments)
+        return Column([moment // unit for moment in moments], _DAY // unit)
+
+    def _meet(self, is_zoned: bool) -> None:
+        if self.zoned:
+            has = "has a time zone" if is_zoned else "has no time zone"
+            raise ValueError(f"{has}, unlike the times above it. Give all a zone, or none.")
+        self.zoned.add(is_zoned)
+
+
+def moment(days: Fraction | float) -> datetime:
+    """The date and time that a count of days stands for, to the microsecond."""
+    microseconds = round(Fraction(days) * (_DAY // 1000))
+    limits = [(end - EPOCH) // timedelta(microseconds=1) for end in (datetime.min, datetime.max)]
+    return EPOCH + timedelta(microseconds=min(max(microseconds, limits[0]), limits[1]))
+
+
+def date_text(days: Fraction | float) -> str:
+    """A count of days as it is written.
+
+    >>> date_text(19753), date_text(0.5)
+    ('2024-01-31', '1970-01-01 12:00:00')
+    """
+    return str(moment(days)).removesuffix(" 00:00:00")

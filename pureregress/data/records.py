@@ -1,0 +1,163 @@
+"""From blocks of text to batches of cells, column by column."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from ..errors import RegressionError
+from ..limits import MAX_CELL_LENGTH
+from .cells import SPREADSHEET_ERRORS, has_digit
+from .convention import Packed, pack
+from .options import BLANKS
+
+WIDE_BLANKS = "  "  # As a separator: two or more spaces, so that a name may hold single ones.
+_ROWS_IN_A_BATCH = 4096
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Batch(NamedTuple):
+    lines: Sequence[int]
+    columns: list[Packed]
+
+
+def is_comment(line: str) -> bool:
+    """Whether a line is a remark. "#N/A,3" and "#12,3" are rows."""
+    if not line.lstrip(" ").startswith(("#", '"# ')) or line.startswith(SPREADSHEET_ERRORS):
+        return False
+    return not re.match(r"#[^\s#,;][^,;\t]*[,;\t].*\d", line)
+
+
+class Splitter:
+    """Splits the lines of one file into cells."""
+
+    def __init__(self, name: str, separator: str) -> None:
+        self.name, self.separator = name, separator
+        self.delimiter = "\t" if separator == WIDE_BLANKS else separator
+        self.is_aligned = separator in (BLANKS, WIDE_BLANKS)
+        self.comments: list[int] = []  # Lines that were skipped although they hold digits.
+
+    def _evened(self, line: str) -> str:
+        if self.separator == BLANKS:
+            return " ".join(line.split())
+        return re.sub(r"\s\s+", "\t", line.strip()) if self.is_aligned else line
+
+    def _parse(self, lines: Iterator[str] | list[str], strict: bool = False) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
+
+    def records(self, lines: deque[str], number: int, more: Iterator[str]) -> Iterator[Record]:
+        """Each row, from line `number` on. A blank row or a comment has no cells.
+
+        A quoted line break may carry a row past the end of `lines`, into the blocks of `more`.
+        """
+
+        def continuation(taken: list[str]) -> Iterator[str]:
+            while lines or (block := next(more, "")):
+                if not lines:
+                    lines.extend(block[:-1].split("\n"))
+                taken.append(self._evened(lines.popleft()) + "\n")
+                yield taken[-1]
+            raise csv.Error
+
+        while lines:
+            line = lines.popleft()
+            taken = [self._evened(line) + "\n"]
+            if "#" in line and is_comment(line):
+                cells = []
+                self.comments += [number] if has_digit(line) else []
+            else:
+                try:
+                    cells = next(self._parse(chain(taken[:1], continuation(taken))))
+                    if len(taken) > 1:  # A stray quote must not swallow the rows below it.
+                        next(self._parse(taken, strict=True))
+                except csv.Error:
+                    raise self._unreadable(number, line) from None
+            yield Record(number, cells if "".join(cells).strip() else [])
+            number += len(taken)
+
+    def _unreadable(self, number: int, line: str) -> RegressionError:
+        too_long = f"a cell has more than {MAX_CELL_LENGTH:,} characters, which is the limit"
+        if len(line) > MAX_CELL_LENGTH:
+            return RegressionError(f"{self.name}, line {number}: {too_long}. Shorten it.")
+        return RegressionError(
+            f'{self.name}, line {number}: a cell opens with a quote (") that is not closed where '
+            "the cell ends. Close the quote, or remove it."
+        )
+
+    def batches(self, blocks: Iterator[str], number: int, width: int) -> Iterator[Batch]:
+        """The rows from line `number` on, each with `width` cells."""
+        for block in blocks:
+            count = block.count("\n")
+            if columns := self._split_regular(block, count, width):
+                yield Batch(range(number, number + count), columns)
+                number += count
+                continue
+            rows: list[Record] = []
+            for record in self.records(deque(block[:-1].split("\n")), number, blocks):
+                number = record.line + 1 + sum(cell.count("\n") for cell in record.cells)
+                if record.cells:
+                    rows.append(self._fitted(record, width))
+                if len(rows) == _ROWS_IN_A_BATCH:
+                    yield _batch(rows)
+                    rows = []
+            if rows:
+                yield _batch(rows)
+
+    def _split_regular(self, block: str, count: int, width: int) -> list[Packed] | None:
+        """The columns, if every line of the block is an ordinary row. This is the fast path."""
+        if self.is_aligned:
+            block = "\n".join(map(self._evened, block.split("\n")))
+        delimiter = self.delimiter
+        blank_or_comment = rf'\n[ \t"{re.escape(delimiter)}]*[\n#]'
+        if len(block) > MAX_CELL_LENGTH or re.search(blank_or_comment, "\n" + block):
+            return None
+        if '"' in block or not delimiter.isascii():
+            # An empty line at the end comes back as an empty row unless a quote is still open.
+            *rows, last = self._parse(block.split("\n"))
+            if last or len(rows) != count or len(set(map(len, rows))) != 1:
+                return None
+            columns = list(map("\n".join, zip(*rows)))
+        else:
+            # Without quotes the csv module would only split, after making a list for each row.
+            others = bytes(set(range(256)) - {ord(delimiter), ord("\n")})
+            skeleton = block.encode(errors="replace").translate(None, others)
+            size = skeleton.index(b"\n") + 1
+            if skeleton != skeleton[:size] * count:
+                return None
+            cells = block[:-1].replace("\n", delimiter).split(delimiter)
+            columns = ["\n".join(cells[k::size]) for k in range(size)]
+        if len(columns) < width or any(column.strip() for column in columns[width:]):
+            return None
+        return [*columns[:width]]
+
+    def _fitted(self, record: Record, width: int) -> Record:
+        """The record with exactly `width` cells. Empty ones at its end may be left off."""
+        line, cells = record
+        if len(cells) == width:
+            return record
+        if "".join(cells[width:]).strip():
+            advice = (
+                "Put quotes around any cell that holds the separator, such as a number with a "
+                "decimal comma, or pass --separator or --skip."
+            )
+        elif self.is_aligned and len(cells) < width:
+            advice = "Blanks cannot show which is missing, so write NA in its place."
+        else:
+            return Record(line, (cells + [""] * width)[:width])
+        raise RegressionError(
+            f"{self.name}, line {line}: the table has {width} columns, but this row has "
+            f"{len(cells)}. {advice}"
+        )
+
+
+def _batch(rows: list[Record]) -> Batch:
+    columns = zip(*(row.cells for row in rows))
+    return Batch([row.line for row in rows], [pack(column) for column in columns])
