@@ -1,0 +1,8 @@
+"""python3 -m pureregress"""
+
+import sys
+
+from .cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,87 @@
+"""One pass of sweeps from left to right, which leaves out any column that adds nothing new."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ..display.progress import tracked
+from ..normal_equations import Matrix, sweep
+
+# Given a residual written in the columns, and its sum of squares: is it as good as nothing?
+RankRule = Callable[[list[Any], Any], bool]
+
+# About a tenth of a second. Exact sweeps cost size³ products of integers that grow to `bits`.
+_EXACT_BUDGET = 10**11
+
+
+class Step(NamedTuple):
+    """How things stood when a column's turn came. Every number is over `divisor`."""
+
+    residual: list[int]  # What the columns kept so far leave of it, as a combination of columns.
+    remainder: int  # The sum of squares of that.
+    unexplained: int  # The sum of squares that they leave of y.
+    divisor: int
+
+
+class Elimination(NamedTuple):
+    """The swept matrix, over `divisor`. Only its upper triangle is read.
+
+    Where the rows of the kept columns meet y's are the coefficients; where they meet each other,
+    minus the inverse of XᵀX; and in the corner is the residual sum of squares.
+    """
+
+    swept: Matrix
+    divisor: int
+    kept: list[int]
+    steps: dict[int, Step]  # For each column that had a turn, and last for y.
+    noise: Fraction | int = 0  # The share of a quantity's scale that is too small to be sure of.
+
+
+def eliminate(matrix: Matrix, columns: Sequence[int], is_negligible: RankRule) -> Elimination:
+    """Sweep these columns of a cross-product matrix: exactly, unless that would be slow."""
+    bits = sum([matrix[k][k].bit_length() for k in columns])
+    if len(matrix) ** 3 * bits**2 > _EXACT_BUDGET:
+        from .wide import eliminate_in_decimals
+
+        if settled := eliminate_in_decimals(matrix, columns, is_negligible, bits):
+            return settled
+    return eliminate_exactly(matrix, columns, is_negligible)
+
+
+def eliminate_exactly(
+    matrix: Matrix, columns: Sequence[int], is_negligible: RankRule
+) -> Elimination:
+    return left_to_right(list(map(list, matrix)), columns, is_negligible, sweep)
+
+
+def left_to_right(
+    rows: list[list[Any]],
+    columns: Sequence[int],
+    is_negligible: RankRule,
+    sweep: Callable[[list[list[Any]], int, int], int],
+) -> Elimination:
+    """Give each column its turn, in whichever arithmetic `rows` and `sweep` use."""
+    kept: list[int] = []
+    steps, divisor = {}, 1
+
+    def step(k: int) -> Step:
+        residual = [0] * len(rows)
+        for j in kept:
+            residual[j] = -rows[j][k]
+        residual[k] = divisor
+        return Step(residual, rows[k][k], rows[-1][-1], divisor)
+
+    for k in tracked(columns, "Solving"):
+        steps[k] = turn = step(k)
+        if not is_negligible(turn.residual, turn.remainder * divisor):
+            divisor = sweep(rows, k, divisor)
+            kept.append(k)
+    steps.setdefault(len(rows) - 1, step(len(rows) - 1))
+    return Elimination(rows, divisor, kept, steps)
+
+
+def is_zero(residual: list[Any], sum_of_squares: Any) -> bool:
+    """The rank rule for exact data."""
+    return bool(sum_of_squares <= 0)

@@ -1,0 +1,151 @@
+"""The solved normal equations: exact results, in the units of the data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from ..arithmetic.exact import TRUSTED_SQUARES, beyond_floats, sqrt, to_float, with_sign
+from ..display.text import quoted
+from ..errors import RegressionError
+from ..formulas.design import Design
+from ..normal_equations import Matrix
+from .elimination import Elimination, RankRule, Step, eliminate
+from .orthogonal import Bases, Mixing
+from .rank import Rounding
+from .sums import Sums
+
+
+class Solution:
+    """Reads the swept matrix, which is in the columns' integers, and restores their scales.
+
+    A column is known by its position among the design's products.
+    """
+
+    def __init__(
+        self,
+        design: Design,
+        sums: Sums,
+        bases: Bases,
+        method: Callable[[Matrix, Sequence[int], RankRule], Elimination] = eliminate,
+    ) -> None:
+        self.design, self.sums, self.bases = design, sums, bases
+        self.scales = [sums.scales[product.monomial] for product in design.products]
+        self.plain_matrix = sums.matrix(design)
+        self.mixing = Mixing(design, bases, self.scales)
+        self.matrix = self.mixing.mixed(self.plain_matrix)
+        self.rounding = Rounding(design, self.plain_matrix, sums.inexact)
+        self.swept, self.divisor, self.kept, self.steps, self.noise = method(
+            self.matrix, design.columns, self.is_negligible
+        )
+        self.y = len(self.matrix) - 1
+        self.df_residual = sums.n - len(self.kept)
+        self.df_model = len(self.kept) - design.has_intercept
+
+        last = self.steps[self.y]
+        self.is_perfect = self.is_negligible(last.residual, last.remainder * last.divisor)
+        first = self._before_predictors()
+        self.is_constant = self.is_negligible(first.residual, first.remainder * first.divisor)
+        self.is_perfect |= self.is_constant
+        self._y_unit = self.scales[self.y] ** 2 * sums.weight_scale
+
+    def is_negligible(self, residual: list[Any], sum_of_squares: Any) -> bool:
+        return self.rounding.explains(self.mixing.plain(residual), sum_of_squares)
+
+    def _before_predictors(self) -> Step:
+        """y around its mean, or without an intercept y itself."""
+        count, total = (
+            (self.matrix[0][0], self.matrix[0][-1]) if self.design.has_intercept else (1, 0)
+        )
+        remainder = count * self.matrix[-1][-1] - total**2
+        return Step([-total, *[0] * (self.y - 1), count], remainder, remainder, count)
+
+    def _unexplained(self, step: Step) -> Fraction:
+        return Fraction(step.unexplained, step.divisor * self._y_unit)
+
+    @property
+    def residual_sum_of_squares(self) -> Fraction:
+        return self._unexplained(self.steps[self.y])
+
+    @property
+    def total_sum_of_squares(self) -> Fraction:
+        return self._unexplained(self._before_predictors())
+
+    def explained_by(self, columns: range) -> Fraction:
+        """How much the residual sum of squares falls when these columns join those before them."""
+        before, after = (
+            self.steps.get(k, self.steps[self.y]) for k in (columns.start, columns.stop)
+        )
+        return self.beyond_noise(self._unexplained(before) - self._unexplained(after))
+
+    @property
+    def model_sum_of_squares(self) -> Fraction:
+        return self.explained_by(range(1, self.y))
+
+    def beyond_noise(self, sum_of_squares: Fraction) -> Fraction:
+        if self.noise and sum_of_squares <= self.noise * self.cross_product(self.y, self.y):
+            return Fraction(0)
+        return sum_of_squares
+
+    def cross_product(self, i: int, j: int) -> Fraction:
+        """Σw·u·v for two plain products."""
+        scale = self.scales[i] * self.scales[j] * self.sums.weight_scale
+        return Fraction(self.plain_matrix[i][j], scale)
+
+    def estimate(self, k: int) -> float:
+        """A coefficient. That of a poly() column is the root of a fraction."""
+        value = Fraction(self.swept[k][-1] * self.mixing.scales[k], self.divisor * self.scales[-1])
+        norm = self.mixing.norms.get(k)
+        try:
+            estimate = with_sign(sqrt(value**2 * norm), of=value) if norm else to_float(value)
+        except RegressionError:
+            estimate = None
+        if estimate is None or (value and not estimate and self._matters(k)):
+            what = f"The coefficient of {quoted(self.design.names[k])}"
+            raise beyond_floats(what, *value.as_integer_ratio())
+        return estimate
+
+    def _matters(self, k: int) -> bool:
+        """Whether a term moves the fitted values by an amount that floats can show."""
+        effect = Fraction(self.swept[k][-1], self.divisor) ** 2 * self.matrix[k][k]
+        is_visible = effect * 10**600 > self.matrix[0][0] * self.scales[-1] ** 2
+        return is_visible and effect * TRUSTED_SQUARES > self.matrix[-1][-1]
+
+    def inverse_diagonal(self, k: int) -> Fraction:
+        """The diagonal of (XᵀX)⁻¹, which times σ² is the variance of a coefficient."""
+        scale = self.mixing.scales[k] ** 2 * self.sums.weight_scale
+        entry = Fraction(-self.swept[k][k] * scale, self.divisor)
+        return entry * self.mixing.norms[k] if k in self.mixing.norms else entry
+
+    def t_squared(self, k: int) -> Fraction:
+        """b² / (σ²·(XᵀX)⁻¹ₖₖ), in which the scales cancel."""
+        rows = self.swept
+        return Fraction(rows[k][-1] ** 2 * self.df_residual, rows[-1][-1] * -rows[k][k])
+
+    def spread(self, k: int) -> Fraction:
+        """A column's sum of squares around its mean, in its integers."""
+        return self.matrix[k][k] - Fraction(self.matrix[0][k] ** 2, self.matrix[0][0])
+
+    def inflation(self, k: int) -> Fraction:
+        """The VIF, 1 / (1 − R²) of a column on the others. With no intercept, R² is uncentered."""
+        spread = self.spread(k) if self.design.has_intercept else self.matrix[k][k]
+        return spread * Fraction(-self.swept[k][k], self.divisor)
+
+    def in_plain_units(self, combination: list[int]) -> list[int]:
+        """A combination of the columns' integers, as one of the values of the plain products."""
+        return [c * scale for c, scale in zip(self.mixing.plain(combination), self.scales)]
+
+    def relation(self, k: int) -> list[Fraction]:
+        """The fit of column k on those kept before it: for y, the model in plain powers."""
+        residual = self.in_plain_units(self.steps[k].residual)
+        return [Fraction(0 if j == k else -c, residual[k]) for j, c in enumerate(residual)]
+
+    def plain_inverse(self) -> Matrix:
+        """(XᵀX)⁻¹ for the plain products, over `divisor`."""
+        inverse = [[0] * len(self.matrix) for _ in self.matrix]
+        for i in self.kept:
+            for j in self.kept:
+                inverse[i][j] = -self.swept[min(i, j)][max(i, j)] * self.sums.weight_scale
+        half = zip(*map(self.in_plain_units, inverse))
+        return [self.in_plain_units(list(row)) for row in half]
