@@ -62,7 +62,7 @@ class Coordinates:
         if is_missing(value):
             return math.nan
         if isinstance(value, date):
-            self.dated.add(_AXIS_OF_FIELD[name])
+            self.dated.add(_AXIS_OF_FIELD.get(name, name))
             return _days_since_1970(value)
         try:
             if isinstance(value, (str, bytes)):

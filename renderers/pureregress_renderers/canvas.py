@@ -28,16 +28,15 @@ class Canvas:
     def row(self, row: int, columns: int) -> list[Span]:
         return [self.cells.get((column, row), (" ", None)) for column in range(columns)]
 
-    def _glyph(self, cell: Cell) -> str:
-        return self.cells.get(cell, " ")[0]
-
-    def shade(self, band: Band) -> None:
+    def shade(self, band: Band, group: int | None) -> None:
         for stretch in geometry.slices(band, self.x, self.y, self.columns):
             for place, lower, upper in stretch:
-                # The cells whose middles are inside, or else the one cell that holds the band.
-                rows = range(round(lower * self.rows), round(upper * self.rows))
+                # The cells of which the band covers a quarter, or else the one that holds it.
+                rows = range(
+                    math.floor(lower * self.rows + 0.25), math.ceil(upper * self.rows - 0.25)
+                )
                 for row in rows or [_index((lower + upper) / 2, self.rows)]:
-                    self.cells[_index(place, self.columns), row] = self.glyphs.band, band.group
+                    self.cells[_index(place, self.columns), row] = self.glyphs.band, group
 
     def rule(self, line: Reference) -> None:
         if line.slope is not None:
@@ -82,7 +81,7 @@ class Canvas:
             counts = Counter(
                 zip(self.x.cells(points.x, self.columns), self.y.cells(points.y, self.rows))
             )
-            totals.update(counts)
+            totals.update(counts if points.marker == "dot" else {})  # Density is of the data.
             for cell in counts:
                 shared = cell in owners and owners[cell][0] != ramp
                 owners[cell] = self.glyphs.overlap if shared else ramp, points.group
@@ -92,9 +91,9 @@ class Canvas:
         self._taken.update(owners)
 
         drawn = {self.cells[cell][0] for cell in owners}
-        ramp = self.glyphs.ramp(layers[0]) if layers else "   "
+        dots = [self.glyphs.ramp(points) for points in layers if points.marker == "dot"]
         key = [f"{self.glyphs.overlap[0]} overlap"] if self.glyphs.overlap[0] in drawn else []
-        if max(totals.values(), default=1) >= few and ramp[0] != ramp[1]:
+        if ramp := next((ramp for ramp in dots if drawn.intersection(ramp[1:])), ""):
             solid = f"  {ramp[2]} {many}+" if ramp[2] in drawn else ""
             key.append(f"{ramp[1]} {few}+ points{solid}")
         return key
@@ -113,13 +112,19 @@ class Canvas:
         free = [spot for spot in spots if self._taken.isdisjoint(spot)]
         if not free:
             return
-        # Of the spots in the nearest rows, prefer one that leaves the lines whole.
-        clear = (" ", self.glyphs.band)
-        spot = min(free[:8], key=lambda spot: any(self._glyph(c) not in clear for c in spot))
+        spot = min(free, key=lambda spot: self._confusion(spot, (column, row)))
         self.cells.update(dict.fromkeys(spot, ("", group)))
         self.cells[spot[0]] = text, group
         (first, row), (last, _) = spot[0], spot[-1]
         self._taken.update((column, row) for column in range(first - 1, last + 2))
+
+    def _confusion(self, spot: list[Cell], owner: Cell) -> float:
+        """A label should be near its own point, touch no other, and leave the lines whole."""
+        (first, row), (last, _) = spot[0], spot[-1]
+        distance = 1.2 * abs(row - owner[1]) + 0.3 * max(first - owner[0], owner[0] - last, 1)
+        touched = {(first - 1, row), (last + 1, row)} & self._taken - {owner}
+        covered = any(self.cells.get(cell, " ")[0] not in (" ", self.glyphs.band) for cell in spot)
+        return distance + 2.5 * len(touched) + 1.5 * covered
 
 
 def _index(position: float, count: int) -> int:

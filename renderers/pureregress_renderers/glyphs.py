@@ -54,12 +54,12 @@ def _stroke(dots: int) -> str:
 
 
 UNICODE = Glyphs(
-    curve=_braille, spell=str, dots=("•●█", "△▲█", "□■█", "◇◆█", "▽▼█", "◖◗█"),
-    cross="××█", star="★★★", overlap="⊗⊗█", band="░", dashed="·", level="─", upright="│",
+    curve=_braille, spell=str, dots=("○●█", "△▲█", "□■█", "◇◆█", "▽▼█", "▹▸█"),
+    cross="×××", star="★★★", overlap="⊗⊗█", band="░", dashed="·", level="─", upright="│",
     crossing="┼", frame="│┤└─┬", ellipsis="…",
 )  # fmt: skip
 ASCII = Glyphs(
     curve=_stroke, spell=to_ascii, dots=("oO@", "vV@", "sS@", "cC@", "zZ@", "wW@"),
-    cross="xX@", star="***", overlap="&&@", band=":", dashed="~", level="-", upright="|",
+    cross="xxx", star="***", overlap="&&@", band=":", dashed="~", level="-", upright="|",
     crossing="+", frame="|++-+", ellipsis="...",
 )  # fmt: skip

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from pureregress.plotting.figure import Figure
 from pureregress.plotting.layers import Label, Layer, Line, Points
 
 GAP = 3
+_UNBROKEN = r"\[[^][]{1,22}]|(?<= )[-+−] "  # A term stays with its sign, and a bracket whole.
 
 # When the room runs out, the last of these goes first. A key to a series tells it from others
 # like it; any other key says what a reader could guess.
@@ -98,10 +100,11 @@ def _flow(
 ) -> list[list[Placed]]:
     rows: list[list[Placed]] = []
     used = columns
-    for entry in items:
+    for before, entry in zip(items[:1] + items, items):
         sample = indent(entry.layers)
+        starts_notes = entry.rank == FINDING and not entry.layers and before.rank > FINDING
         first, *rest = lines_of(entry, columns - sample, most, ellipsis)
-        if rest or used + GAP + sample + width(first) > columns:
+        if rest or starts_notes or used + GAP + sample + width(first) > columns:
             rows.append([])
             used = -GAP
         rows[-1].append(Placed(used + GAP, entry.layers, first))
@@ -112,7 +115,12 @@ def _flow(
 
 def lines_of(entry: Entry, columns: int, most: int, ellipsis: str = "…") -> list[str]:
     """The entry's text on at most `most` lines, and then its note in full."""
-    lines = wrap(entry.text[: 4 * columns * (most + 1)], columns)
+    text = re.sub(
+        _UNBROKEN,
+        lambda match: match[0].replace(" ", "\xa0"),
+        entry.text[: 4 * columns * (most + 1)],
+    )
+    lines = [line.replace("\xa0", " ") for line in wrap(text, columns)]
     if len(lines) > most:
         lines[most - 1 :] = [shorten(" ".join(lines[most - 1 :]), columns, ellipsis)]
     if not entry.note:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pureregress.display.text import width
-from pureregress.plotting.figure import Figure, Label, Points
+from pureregress.plotting.figure import Figure, Label, Line, Points
 
 from .axes import Scale
 from .ticks import Ticks, choose
@@ -25,6 +25,8 @@ COLUMN = 0.59 * FONT_SIZE  # Pixels to a character, on the generous side.
 _MOST_MARKS = 5000
 _GRID = 200, 130
 _SHADES = 8
+_MOST_OBSTACLES = 1000
+_BESIDE = (9, 0), (3, 13), (3, -13)  # Pixels from a point to its label, across and up.
 
 
 class Marks(NamedTuple):
@@ -90,19 +92,29 @@ def label_offsets(
 ) -> Iterator[tuple[Label, float, float]]:
     """Each label with the offset of its middle, in pixels to the right and up.
 
-    It goes to a side of its point where it stays inside the axes and clear of the other labels.
+    It goes to the side of its point where it stays inside the axes and covers the least.
     """
+
+    def pixels(xs: Sequence[float], ys: Sequence[float]) -> Iterator[tuple[float, float]]:
+        return ((a * across, b * up) for a, b in zip(x.positions(xs), y.positions(ys)))
+
     labels = [layer for layer in figure.layers if isinstance(layer, Label)]
-    places = [(x.positions([one.x])[0] * across, y.positions([one.y])[0] * up) for one in labels]
-    boxes = [(a, b, 3.0) for a, b in places[:100]]  # Middle, and half the width.
-    for label, (a, b) in zip(labels, places):
+    drawn = [layer for layer in figure.layers if isinstance(layer, (Points, Line))]
+    # What to keep clear of: its middle, half its width, and how bad it is to cover.
+    obstacles = [
+        (a, b, 3.0, 3 if isinstance(layer, Points) else 0.3)
+        for layer in drawn
+        for a, b in pixels(layer.x[:_MOST_OBSTACLES], layer.y[:_MOST_OBSTACLES])
+    ]
+    for label, (a, b) in zip(labels, pixels([one.x for one in labels], [one.y for one in labels])):
         half = COLUMN * width(label.text) / 2
-        sides = [(side * (half + 9), rise) for rise in (0, 13, -13) for side in (1, -1)]
-        clashes = [
-            10 * (not (half <= a + dx <= across - half and 4 <= b + dy <= up - 4))
-            + sum(abs(a + dx - c) < half + h and abs(b + dy - d) < 12 for c, d, h in boxes[-200:])
+        sides = [(side * (half + gap), rise) for gap, rise in _BESIDE for side in (1, -1)]
+        near = obstacles[-_MOST_OBSTACLES:]
+        costs = [
+            100 * (not (half <= a + dx <= across - half and 4 <= b + dy <= up - 4))
+            + sum(w for c, d, h, w in near if abs(a + dx - c) < half + h and abs(b + dy - d) < 10)
             for dx, dy in sides
         ]
-        dx, dy = sides[clashes.index(min(clashes))]
-        boxes.append((a + dx, b + dy, half))
+        dx, dy = sides[costs.index(min(costs))]
+        obstacles.append((a + dx, b + dy, half, 20))
         yield label, dx, dy

@@ -16,7 +16,7 @@ from .canvas import GREY, Canvas, Span
 from .glyphs import ASCII, DOTS, UNICODE, Glyphs
 
 # Of the 256 terminal colours, ones of middle brightness, which read on black and on white.
-_COLORS = (32, 166, 29, 134, 168, 100)
+_COLORS = (33, 166, 29, 134, 168, 100)
 _GREY = 244
 _ROOMY = 14  # From this height up, each axis label has a row to itself.
 _LEVEL_DOTS = sum(DOTS[2])
@@ -39,7 +39,7 @@ def render(
     if height is None:
         height = max(10, min(terminal.lines - 2, max(20, width * 3 // 10)))
     height = options.size("height", height, 10, 500, "lines")
-    plain = options.switch("ascii", ascii, not can_encode("⣿┤•", sys.stdout))
+    plain = options.switch("ascii", ascii, not can_encode("⣿┤○", sys.stdout))
     colored = options.switch("color", color, _terminal_wants_color())
     rows = _Page(figure, width, height, ASCII if plain else UNICODE).rows()
     return "\n".join(_written(row, colored) for row in rows)
@@ -119,7 +119,7 @@ class _Page:
     def _draw(self, canvas: Canvas, inner: int) -> list[str]:
         layers = self.figure.layers
         for band in (layer for layer in layers if isinstance(layer, Band)):
-            canvas.shade(band)
+            canvas.shade(band, self._shade_of(band))
         for reference in (layer for layer in layers if isinstance(layer, Reference)):
             canvas.rule(reference)
         ends: dict[int | None, geometry.Place] = {}
@@ -182,7 +182,7 @@ class _Page:
         if isinstance(layer, Points):
             return glyphs.ramp(layer)[0], layer.group
         if isinstance(layer, Band):
-            return glyphs.band * 2, layer.group
+            return glyphs.band * 2, self._shade_of(layer)
         if isinstance(layer, Line):
             if layer.dashed:
                 return glyphs.dashed * 2, layer.group
@@ -190,6 +190,11 @@ class _Page:
         if isinstance(layer, Reference) and layer.slope is None:
             return glyphs.upright if layer.y is None else glyphs.level * 2, GREY
         return glyphs.curve(_LEVEL_DOTS) * 2, GREY
+
+    def _shade_of(self, band: Band) -> int | None:
+        """A lone band is grey, which lets its curve stand out."""
+        several = sum(isinstance(layer, Band) for layer in self.figure.layers) > 1
+        return band.group if several else GREY
 
     def _fitted(self, text: str, columns: int) -> str:
         return shorten(self.glyphs.spell(text), columns, self.glyphs.ellipsis)

@@ -48,6 +48,11 @@ def candidates(scale: Scale) -> Iterator[Ticks]:
     for ticks in offer(scale) if offer else _numbers(scale):
         if ticks.values and len(set(ticks.values)) == len(set(ticks.labels)) == len(ticks.values):
             yield ticks
+            if len(ticks.values) in (3, 4):  # For a narrow page, just the outer two.
+                outer = slice(None, None, len(ticks.values) - 1)
+                yield Ticks(
+                    ticks.values[outer], ticks.labels[outer], None, ticks.remark, ticks.cost + 2
+                )
 
 
 def _numbers(scale: Scale, cost: float = 0.0) -> Iterator[Ticks]:

@@ -80,7 +80,7 @@ def test_no_point_is_lost_under_curves_bands_or_labels(points, width, height):
     text = draw(Points(x, y), *others, width=width, height=height, xlim=(0, 1), ylim=(0, 1))
     across = len(re.search("└(.*)", text)[1])
     up = len(inside(text))
-    marks = cells(text, "[•●█]")
+    marks = cells(text, "[○●█]")
     for a, b in points:
         assert any(
             abs(c + 0.5 - a * across) < 0.501 and abs(r + 0.5 - (1 - b) * up) < 0.501
@@ -92,7 +92,7 @@ def test_no_point_is_lost_under_curves_bands_or_labels(points, width, height):
 @given(pairs, widths, heights)
 def test_a_cell_is_marked_for_the_extremes_of_any_data(points, width, height):
     x, y = zip(*points)
-    marks = cells(draw(Points(x, y), width=width, height=height), "[•●█]")
+    marks = cells(draw(Points(x, y), width=width, height=height), "[○●█]")
     assert marks
     if max(x) / 2 - min(x) / 2 > 1e-9 * max(1, *map(abs, x)):
         assert max(marks)[0] - min(marks)[0] > width / 4
@@ -101,8 +101,8 @@ def test_a_cell_is_marked_for_the_extremes_of_any_data(points, width, height):
 def test_a_point_on_a_tick_lies_in_the_ticks_row_and_column():
     lines = draw(Points([3, 20, 47], [-7, 10, 33]), width=70).split("\n")
     (row,) = [line for line in lines if line.lstrip().startswith("10 ┤")]
-    assert lines[-2][row.index("•")] == "┬"
-    assert lines[-1][row.index("•") - 1 :].startswith("20")
+    assert lines[-2][row.index("○")] == "┬"
+    assert lines[-1][row.index("○") - 1 :].startswith("20")
 
 
 @pytest.mark.parametrize("y", [[0, 100], [5, 5], [0, 1e4, 0], [-1e300, 1e300], [90, -400, 70, 20]])
@@ -126,11 +126,11 @@ def test_a_line_that_leaves_the_limits_is_cut_off_and_not_flattened():
 def test_denser_cells_look_denser_and_the_legend_says_how_dense():
     x = [0] + [1] * 3 + [2] * 9
     text = draw(Points(x, [0] * len(x)))
-    assert "".join("".join(inside(text)).split()) == "•●█"
+    assert "".join("".join(inside(text)).split()) == "○●█"
     assert "● 2+ points  █ 5+" in text
 
 
-@pytest.mark.parametrize(("ascii", "marks"), [(False, "•△×⊗░·"), (True, "ovx&:~")])
+@pytest.mark.parametrize(("ascii", "marks"), [(False, "○△×⊗░·"), (True, "ovx&:~")])
 def test_each_kind_of_layer_has_its_own_mark(ascii, marks):
     layers = [
         Points([0, 5], [9, 9]),
@@ -172,7 +172,7 @@ def test_a_great_many_points_show_their_shape():
     generator = random.Random(1)
     x, y = ([generator.gauss(0, 1) for _ in range(50_000)] for _ in "xy")
     rows = inside(draw(Points(x, y)))
-    assert re.fullmatch("[ •]+●+█+●+[ •]+", rows[len(rows) // 2])
+    assert re.fullmatch("[ ○]+●+█+●+[ ○]+", rows[len(rows) // 2])
 
 
 def test_the_default_size_follows_the_terminal(monkeypatch):

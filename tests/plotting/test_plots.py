@@ -1,0 +1,201 @@
+import math
+import warnings
+from datetime import date
+from statistics import NormalDist
+
+import pytest
+
+import pureregress as pr
+from pureregress.plotting.figure import Band, Label, Line, Points, Reference
+from pureregress.plotting.plots import KINDS
+
+X, Y = [1, 2, 3, 4, 5, 6], [2.0, 3.9, 6.4, 7.7, 10.6, 11.8]
+DATA = {"x": X, "y": Y, "z": [3, 1, 4, 1, 5, 9], "g": list("ababab"), "w": [1, 2, 3, 1, 2, 9]}
+DAYS = [date(2024, month, 1) for month in X]
+MANY = {
+    "x": [*range(40)],
+    "y": [n * n % 17 for n in range(40)],
+    "g": [f"g{n % 20}" for n in range(40)],
+}
+
+
+def of(kind, figure):
+    return [layer for layer in figure.layers if isinstance(layer, kind)]
+
+
+def text_of(figure):
+    return figure.render(width=150, height=40, ascii=False, color=False)
+
+
+@pytest.fixture
+def line():
+    return pr.lm("y ~ x", DATA)
+
+
+def test_a_fit_shows_the_data_and_the_models_own_curve():
+    model = pr.fit(X, Y, degree=2)
+    figure = model.plot()
+    ((points,), (curve,)) = of(Points, figure), of(Line, figure)
+    assert (points.x, points.y) == (X, Y)
+    assert (curve.x[0], curve.x[-1], curve.y) == (1, 6, model.predict(curve.x))
+    assert f"{model.equation}, n = 6, R² = {model.r_squared:.5f}" in text_of(figure)
+
+
+@pytest.mark.parametrize("kind", ["confidence", "prediction"])
+def test_a_band_is_the_models_interval(line, kind):
+    (band,) = of(Band, line.plot(band=kind, level=0.9))
+    assert list(zip(band.lower, band.upper)) == [e[1:] for e in line.interval(band.x, kind, 0.9)]
+    assert band.label == f"90% {kind} band"
+
+
+def test_new_values_are_marked_and_the_way_to_them_is_dashed_without_a_warning(line):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        figure = line.plot(at=[-1, 3.5, 9], predictions=True)
+    spans = {(curve.x[0], curve.x[-1]): curve.dashed for curve in of(Line, figure)}
+    assert spans == {(-1, 1): True, (1, 6): False, (6, 9): True}
+    marked = {points.marker: points.y for points in of(Points, figure)}
+    assert marked == {"dot": Y, "star": line.predict([-1, 3.5, 9]), "cross": line.fitted}
+
+
+def test_a_curve_reaches_the_limits_except_where_it_has_no_value():
+    figure = pr.lm("log(y) ~ log(x)", DATA).plot(xlim=(-2, 8))
+    drawn = [x for curve in of(Line, figure) for x, y in zip(curve.x, curve.y) if not math.isnan(y)]
+    assert 0 < min(drawn) < 0.1 and max(drawn) == 8
+    assert (figure.y.label, of(Points, figure)[0].y[0]) == ("log(y)", math.log(2))
+
+
+def test_the_equation_stays_in_the_legend_with_only_extrapolation_in_sight(line):
+    assert line.equation in text_of(line.plot(xlim=(10, 20)))
+
+
+def test_each_level_gets_its_own_points_and_curve():
+    model = pr.lm("y ~ x * g", DATA)
+    figure = model.plot()
+    for level, points, curve in zip("ab", of(Points, figure), of(Line, figure)):
+        assert points.x == [x for x, g in zip(X, DATA["g"]) if g == level]
+        assert curve.y == model.predict({"x": curve.x, "g": level})
+        assert (points.label, points.group) == (curve.label, curve.group)
+    assert model.equation in figure.notes
+
+
+@pytest.mark.parametrize(
+    ("formula", "means"), [("y ~ g", [19 / 3, 7.8]), ("y ~ factor(z)", [5.8, 2])]
+)
+def test_categories_alone_get_a_level_line_at_each_mean(formula, means):
+    figure = pr.lm(formula, DATA).plot(band="confidence")
+    assert of(Line, figure)[0].y[:6:3] == pytest.approx(means)
+    assert figure.x.scale == "category"
+
+
+def test_dates_stay_dates():
+    figure = pr.lm("y ~ day", {"day": DAYS, "y": Y}).plot(at=date(2024, 9, 1))
+    assert "2024-09" in text_of(figure)
+
+
+@pytest.mark.parametrize(
+    ("formula", "data"), [("y ~ x + z", DATA), ("y ~ 1", DATA), ("y ~ x + g", MANY)]
+)
+def test_the_default_is_measured_against_predicted_where_curves_would_not_do(formula, data):
+    model = pr.lm(formula, data)
+    figure = model.plot()
+    assert of(Points, figure)[0][:2] == (model.fitted, data["y"])
+    assert of(Reference, figure)[0].slope == 1
+
+
+def test_many_levels_can_be_drawn_on_request_under_the_formula():
+    curves = of(Line, pr.lm("y ~ x + g", MANY).plot("fit"))
+    assert len(curves) == 20 and {curve.label for curve in curves} == {"y ~ x + g"}
+
+
+@pytest.mark.parametrize("weights", [None, DATA["w"]])
+def test_centering_moves_the_means_to_the_origin(weights):
+    model = pr.fit(X, Y, weights=weights)
+    figure = model.plot("centered")
+    ((points,), (curve,)) = of(Points, figure), of(Line, figure)
+    for values in points[:2]:
+        assert sum(v * w for v, w in zip(values, weights or [1] * 6)) == pytest.approx(0, abs=1e-12)
+    assert curve.y == [model.slope * x for x in curve.x]
+
+
+def test_a_weighted_prediction_band_uses_the_weight_of_each_place():
+    (band,) = of(Band, pr.lm("y ~ x", DATA, weights="1/x^2").plot(band="prediction"))
+    assert band.upper[-1] - band.lower[-1] > 3 * (band.upper[0] - band.lower[0])
+    listed = pr.fit(X, Y, weights=DATA["w"])
+    with pytest.raises(pr.RegressionError, match="needs the weight"):
+        listed.plot(band="prediction")
+    (band,) = of(Band, listed.plot(band="prediction", weights=2))
+    assert band.upper[0] == listed.interval(1, weights=2)[2]
+
+
+def test_residuals_stand_against_predictions(line):
+    assert of(Points, line.plot("residuals"))[0][:2] == (line.fitted, line.residuals)
+
+
+def test_a_qq_plot_uses_the_plotting_positions_of_r(line):
+    (points,) = of(Points, line.plot("qq"))
+    assert points.y == sorted(line.standardized_residuals)
+    assert NormalDist().cdf(points.x[0]) == pytest.approx(0.1)  # ppoints(6)[1]
+
+
+def test_influential_rows_are_named_by_line_and_lie_beyond_the_contour(examples):
+    model = pr.lm("dist ~ speed", pr.read_csv(examples / "cars.csv"))
+    figure = model.plot("leverage")
+    assert [label.text for label in of(Label, figure)] == ["50", "24"]  # R's rows 49 and 23.
+    for h, r in zip(*of(Line, figure)[0][:2]):
+        assert r * r * h / (2 * (1 - h)) == pytest.approx(4 / 50)
+
+
+@pytest.mark.parametrize("kind", ["qq", "leverage"])
+def test_a_row_with_leverage_one_is_named_as_not_shown(examples, kind):
+    model = pr.lm("y4 ~ x4", pr.read_csv(examples / "anscombe.csv"))
+    assert "leverage 1, not shown: line 9" in model.plot(kind).notes
+
+
+def test_an_undefined_r_squared_is_not_invented():
+    assert "R² undefined" in text_of(pr.fit(X, [5] * 6).plot())
+
+
+def test_compared_models_share_the_points_and_have_a_curve_each(line):
+    models = pr.lm("y ~ 1", DATA), line, pr.lm("y ~ poly(x, 2)", DATA)
+    figure = pr.compare(*models).plot()
+    assert len(of(Points, figure)) == 1
+    assert [curve.label for curve in of(Line, figure)] == [model.equation for model in models]
+    assert len({curve.group for curve in of(Line, figure)}) == 3
+
+
+def test_compared_models_of_other_predictors_get_a_cloud_each(line):
+    other = pr.lm("y ~ z", DATA)
+    assert [p.x for p in of(Points, pr.compare(line, other).plot())] == [line.fitted, other.fitted]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_takes_the_settings_and_draws_in_every_renderer(line, kind):
+    figure = line.plot(kind, title="A title", xlabel="across", ylim=(-20, 20))
+    assert (figure.y.low, figure.y.high) == (-20, 20)
+    for drawing in (text_of(figure), figure.render("svg")):
+        assert "A title" in drawing and "across" in drawing and "n = 6" in drawing
+    pytest.importorskip("matplotlib")
+    assert b"A title" in figure.render("matplotlib", format="svg")
+
+
+@pytest.mark.parametrize(
+    ("formula", "kind", "options", "message"),
+    [
+        ("y ~ x", "pie", {}, "Use scatter, centered, fit"),
+        ("y ~ x", None, {"colour": 1}, "no option 'colour'"),
+        ("y ~ x", None, {"band": "wide"}, '"confidence" or "prediction"'),
+        ("y ~ x", None, {"band": "confidence", "level": 95}, "level"),
+        ("y ~ x", None, {"at": ["soon"]}, r'at\[0\] is "soon"'),
+        ("y ~ x", "qq", {"band": "confidence"}, "cannot show band"),
+        ("y ~ g", None, {"at": "c"}, "not a level"),
+        ("y ~ log(x)", None, {"at": -1}, "log"),
+        ("y ~ x + z", "fit", {}, 'Use the kind "observed"'),
+        ("y ~ 0 + x", "centered", {}, "with an intercept"),
+        ("y ~ poly(x, 5)", "qq", {}, "fits perfectly"),
+        ("y ~ poly(x, 5)", None, {"band": "confidence"}, "has no band"),
+    ],
+)
+def test_a_plot_that_cannot_be_drawn_says_why(formula, kind, options, message):
+    with pytest.raises(pr.RegressionError, match=message):
+        pr.lm(formula, DATA).plot(kind, **options)
