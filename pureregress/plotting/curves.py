@@ -92,8 +92,6 @@ def curve(
         layers.append(line)
         xs += part.xs
         estimates += found
-    # The equation comes first in the legend, even with none of the solid stretch in sight.
-    layers.sort(key=lambda line: isinstance(line, Line) and line.dashed)
     if all(part.is_extrapolated for part in parts):
-        layers.insert(0, style)
+        layers.append(style)  # It draws nothing, but keeps the equation in the legend.
     return layers + estimator.shade(xs, estimates, style.group or 0)

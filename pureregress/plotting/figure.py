@@ -43,7 +43,7 @@ class Figure:
         levels = _texts(settings["xlevels"])
         x, y = _window("x", settings, reader, levels), _window("y", settings, reader)
         shown, hidden = framing.frame(self._given, x, y)
-        xs, ys = framing.extremes(shown, x)
+        xs, ys = framing.extremes(shown, x, y)
 
         self.layers = tuple(shown)
         self.title = as_text(settings["title"])

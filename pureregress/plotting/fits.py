@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..arithmetic.conversion import as_list
 from ..arithmetic.exact import to_float
 from ..data.convention import DATE
+from ..data.table import Table
 from ..display.numbers import significant
 from ..errors import RegressionError
 from ..models.equation import sum_of_terms
@@ -165,9 +166,20 @@ def fit(
         settings.setdefault("notes", captions.notes(widest))
     elif layout.by:
         settings.setdefault("notes", f"one curve for each {layout.by}")
+    return Figure(*_tidied(layers), **settings)
+
+
+def _tidied(layers: list[Layer]) -> list[Layer]:
+    """The data and the equations first, for the legend's sake, and no crowd of labels."""
+
+    def is_extra(layer: Layer) -> bool:
+        if isinstance(layer, Points):
+            return layer.marker != "dot"
+        return not isinstance(layer, Line) or layer.dashed
+
     if sum(isinstance(layer, Label) for layer in layers) > _MOST_LABELS:
         layers = [layer for layer in layers if not isinstance(layer, Label)]
-    return Figure(*layers, **settings)
+    return sorted(layers, key=is_extra)
 
 
 def _styles(model: Model, layout: Layout, group: int) -> list[tuple[dict[str, str], Line]]:
@@ -199,9 +211,10 @@ def _check_band(estimator: Estimator, layout: Layout, source: Model) -> None:
 
 def _new_values(at: Any, layout: Layout) -> list[Any]:
     values = [] if at is None else [at] if is_single(at) else as_list(at, "at")
-    if layout.settings["xlevels"]:
+    if layout.settings["xlevels"] or not values:
         return list(map(str, values))
-    return [x for x in Coordinates().numbers(values, "at") if not math.isnan(x)]
+    column, gaps, _ = Table({"at": values}).numbers("at")  # As `predict` reads them.
+    return [x for row, x in enumerate(column.floats()) if row not in gaps]
 
 
 def _stretches(

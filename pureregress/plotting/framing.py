@@ -104,15 +104,18 @@ def _ordered_band(band: Band, x: Window) -> Band:
     return band._replace(x=xs, lower=lower, upper=upper)
 
 
-def extremes(layers: Sequence[Layer], x: Window) -> tuple[list[float], list[float]]:
+def extremes(layers: Sequence[Layer], x: Window, y: Window) -> tuple[list[float], list[float]]:
     """Values that the two axes should cover, where their limits allow it."""
     xs: list[float] = []
     ys: list[float] = []
     for layer in layers:
-        for a, b in _corners(layer):
-            xs.append(a)
-            if x.reason_to_hide(a) != OUTSIDE:
-                ys.append(b)
+        corners = list(_corners(layer))
+        xs += [a for a, _ in corners]
+        heights = [b for a, b in corners if x.reason_to_hide(a) != OUTSIDE]
+        if y.scale == "log" and not all(b > 0 for b in heights):
+            # A curve on its way through zero would take the axis down with it.
+            heights = [max((b for b in heights if b > 0), default=math.nan)]
+        ys += heights
     return xs, ys
 
 

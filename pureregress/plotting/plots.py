@@ -18,7 +18,10 @@ FIT_OPTIONS = ("band", "level", "weights", "predictions", "at")
 
 def scatter(x: Any, y: Any, *, label: str = "", **settings: Any) -> Figure:
     """The pairs (x, y) as points, with a `Figure`'s settings such as `title` and `xlabel`."""
-    return Figure(Points(x, y, label), **settings)
+    figure = Figure(Points(x, y, label), **settings)
+    if not figure.omissions and not figure.layers[0].x:
+        raise RegressionError("x and y are empty. Give at least one point.")
+    return figure
 
 
 def plot_model(model: Model, kind: str | None = None, **options: Any) -> Figure:

@@ -58,6 +58,8 @@ class Canvas:
                 self.cells[across // 2, up // 4] = self.glyphs.dashed, line.group
 
     def _curve(self, line: Line | Reference, group: int | None) -> None:
+        if not self.glyphs.joins_curves:
+            self._dots.clear()
         for across, up in self._trace(line, 2 * self.columns, 4 * self.rows):
             cell = across // 2, up // 4
             self._dots[cell] = self._dots.get(cell, 0) | DOTS[up % 4][across % 2]

@@ -14,6 +14,7 @@ DOTS = ((0x40, 0x80), (0x04, 0x20), (0x02, 0x10), (0x01, 0x08))
 
 class Glyphs(NamedTuple):
     curve: Callable[[int], str]  # The character for a cell's dots.
+    joins_curves: bool  # Whether one character can show two curves.
     spell: Callable[[str], str]
     dots: tuple[str, ...]  # For each group: one point in a cell, a few, and many.
     cross: str
@@ -54,12 +55,14 @@ def _stroke(dots: int) -> str:
 
 
 UNICODE = Glyphs(
-    curve=_braille, spell=str, dots=("○●█", "△▲█", "□■█", "◇◆█", "▽▼█", "▹▸█"),
+    curve=_braille, joins_curves=True, spell=str,
+    dots=("○●█", "△▲█", "□■█", "◇◆█", "▽▼█", "▹▸█"),
     cross="×××", star="★★★", overlap="⊗⊗█", band="░", dashed="·", level="─", upright="│",
     crossing="┼", frame="│┤└─┬", ellipsis="…",
 )  # fmt: skip
 ASCII = Glyphs(
-    curve=_stroke, spell=to_ascii, dots=("oO@", "vV@", "sS@", "cC@", "zZ@", "wW@"),
+    curve=_stroke, joins_curves=False, spell=to_ascii,
+    dots=("oO@", "vV@", "sS@", "cC@", "zZ@", "wW@"),
     cross="xxx", star="***", overlap="&&@", band=":", dashed="~", level="-", upright="|",
     crossing="+", frame="|++-+", ellipsis="...",
 )  # fmt: skip

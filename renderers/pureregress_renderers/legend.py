@@ -11,7 +11,7 @@ from pureregress.plotting.figure import Figure
 from pureregress.plotting.layers import Label, Layer, Line, Points
 
 GAP = 3
-_UNBROKEN = r"\[[^][]{1,22}]|(?<= )[-+−] "  # A term stays with its sign, and a bracket whole.
+_UNBROKEN = r"[\[(][^\])]{1,22}[\])]|(?<= )[-+−] "  # A short bracket, or a term and its sign.
 
 # When the room runs out, the last of these goes first. A key to a series tells it from others
 # like it; any other key says what a reader could guess.

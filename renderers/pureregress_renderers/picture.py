@@ -56,7 +56,10 @@ def marks(points: Points, x: Scale, y: Scale) -> Iterator[Marks]:
         cells = list(zip(x.cells(points.x, _GRID[0]), y.cells(points.y, _GRID[1])))
         counts = Counter(cells)
         most = max(counts.values())
-        shades = [Marks([], [], 2.0, 0.2 + 0.8 * (n / (_SHADES - 1)) ** 2) for n in range(_SHADES)]
+        shades = [
+            Marks([], [], (20 + n) / 10, 0.2 + 0.8 * (n / (_SHADES - 1)) ** 2)
+            for n in range(_SHADES)
+        ]
         # The mark stands on one of the cell's own points, so that no grid shows.
         for cell, index in dict(zip(cells, range(count))).items():
             shade = shades[int(_SHADES * math.log(counts[cell] + 1) / math.log(most + 1) * 0.999)]

@@ -76,7 +76,7 @@ def _offers(plain: Scale, cells: int) -> Iterator[tuple[Scale, Ticks]]:
         if ticks.step and aligned:
             even = multiples(aligned, ticks.step, offset=bool(ticks.remark))
             unused = 1 - (plain.high - plain.low) / (aligned.high - aligned.low)
-            if len(set(even.values)) == len(even.values):
+            if 0 < len(set(even.values)) == len(even.values):
                 yield aligned, even._replace(cost=ticks.cost + 4 * unused)
 
 

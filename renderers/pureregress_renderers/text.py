@@ -74,9 +74,10 @@ class _Page:
         """The legend takes its rows first, though part of it is known only after drawing."""
         title = [self._centered(self.figure.title, 0)] if self.figure.title else []
         room = self.height - len(title)
-        key = self._legend([], max(2, room * 2 // 5))
+        most = room * 2 // 5 if room >= _ROOMY else room // 3
+        key = self._legend([], most)
         plot, hints = self._plot(room - len(key))
-        hinted = self._legend(hints, max(2, room * 2 // 5, len(key)))
+        hinted = self._legend(hints, most)
         if len(hinted) > len(key) and room >= _ROOMY:
             plot, hints = self._plot(room - len(hinted))
             key = hinted

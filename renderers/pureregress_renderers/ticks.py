@@ -16,7 +16,7 @@ from .axes import Scale
 MOST_TICKS = 60  # No page wants more ticks than this.
 _EPOCH = datetime(1970, 1, 1)
 _DAY = 86400
-_CLOCK_STEPS = (1, 5, 15, 30, 60, 300, 900, 1800, 3600, 10800, 21600, 43200)
+_CLOCK_STEPS = (0.002, 0.01, 0.05, 0.2, 1, 5, 15, 30, 60, 300, 900, 1800, 3600, 10800, 21600, 43200)
 _MONTH_STEPS = (1, 2, 3, 6, *(12 * n * 10**power for power in range(4) for n in (1, 2, 5)))
 
 
@@ -48,7 +48,7 @@ def candidates(scale: Scale) -> Iterator[Ticks]:
     for ticks in offer(scale) if offer else _numbers(scale):
         if ticks.values and len(set(ticks.values)) == len(set(ticks.labels)) == len(ticks.values):
             yield ticks
-            if len(ticks.values) in (3, 4):  # For a narrow page, just the outer two.
+            if 2 < len(ticks.values) < 8:  # For a narrow page, just the outer two.
                 outer = slice(None, None, len(ticks.values) - 1)
                 yield Ticks(
                     ticks.values[outer], ticks.labels[outer], None, ticks.remark, ticks.cost + 2
@@ -126,10 +126,12 @@ def _dates(scale: Scale) -> Iterator[Ticks]:
     for step in _CLOCK_STEPS:
         if seconds < min(MOST_TICKS * step, 4 * _DAY):
             moments = _every(scale, step)
+            end = 16 if step >= 60 else 19 if step >= 1 else 23
             if first.date() == last.date():
-                yield _dated(moments, 11, 16 if step >= 60 else 19, f"({first.date()})")
-            else:
-                yield _dated(moments, 0, 16 if step >= 60 else 19)._replace(cost=0.5)
+                yield _dated(moments, 11, end, f"({first.date()})")
+            elif moments:
+                yield _dated(moments, 0, end)._replace(cost=0.5)
+                yield _dated(moments, 11, end, f"(from {moments[0].date()})")._replace(cost=2)
     for days in (1, 2, 7, 14):
         if seconds < MOST_TICKS * days * _DAY:
             moments = _every(scale, days * _DAY)
@@ -144,17 +146,21 @@ def _dates(scale: Scale) -> Iterator[Ticks]:
             yield _dated([m for m in moments if m >= first], 0, 7 if step < 12 else 4)
 
 
-def _every(scale: Scale, seconds: int) -> list[datetime]:
+def _every(scale: Scale, seconds: float) -> list[datetime]:
     monday = 4 * _DAY  # Weeks start on one, and 1970-01-05 was the first.
     first, last = ((end * _DAY - monday) / seconds for end in (scale.low, scale.high))
     steps = range(math.ceil(first), math.floor(last) + 1)
-    return [_EPOCH + timedelta(seconds=monday + n * seconds) for n in steps]
+    return [_EPOCH + timedelta(seconds=round(monday + n * seconds, 3)) for n in steps]
 
 
 def _dated(moments: list[datetime], start: int, end: int, remark: str = "") -> Ticks:
-    """Ticks labelled with a slice of "2024-03-05 12:00:00"."""
+    """Ticks labelled with a slice of "2024-03-05 12:00:00.000"."""
     days = [(moment - _EPOCH) / timedelta(days=1) for moment in moments]
-    return Ticks(days, [moment.isoformat(" ")[start:end] for moment in moments], remark=remark)
+    return Ticks(
+        days,
+        [moment.isoformat(" ", "milliseconds")[start:end] for moment in moments],
+        remark=remark,
+    )
 
 
 def _categories(scale: Scale) -> Iterator[Ticks]:

@@ -54,6 +54,11 @@ def test_a_line_is_broken_where_a_log_axis_cannot_follow():
     assert figure.omissions == ("part of a line not shown: ≤ 0 on a log axis",)
 
 
+def test_a_curve_through_zero_does_not_drag_a_log_axis_down():
+    figure = Figure(POINTS, Line([1, 2, 3], [-1, 1e-9, 8]), ylog=True)
+    assert (figure.y.low, figure.y.high) == (2, 8)
+
+
 def test_limits_on_x_narrow_y_to_what_is_in_sight():
     figure = Figure(Points([1, 2, 3], [1, 2, 900]), Line([1, 2, 3], [0, 3, 800]), xlim=(None, 2))
     assert (figure.x.low, figure.x.high, figure.y.low, figure.y.high) == (1, 2, 0, 3)

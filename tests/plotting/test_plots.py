@@ -88,8 +88,15 @@ def test_categories_alone_get_a_level_line_at_each_mean(formula, means):
     assert figure.x.scale == "category"
 
 
-def test_dates_stay_dates():
-    figure = pr.lm("y ~ day", {"day": DAYS, "y": Y}).plot(at=date(2024, 9, 1))
+def test_a_scatter_plot_needs_no_model_but_does_need_a_point():
+    assert of(Points, pr.scatter(X, Y))[0][:2] == (X, Y)
+    with pytest.raises(pr.RegressionError, match="empty"):
+        pr.scatter([], [])
+
+
+@pytest.mark.parametrize("at", [date(2024, 9, 1), "2024-09-01"])
+def test_dates_stay_dates(at):
+    figure = pr.lm("y ~ day", {"day": DAYS, "y": Y}).plot(at=at)
     assert "2024-09" in text_of(figure)
 
 
@@ -186,7 +193,7 @@ def test_every_kind_takes_the_settings_and_draws_in_every_renderer(line, kind):
         ("y ~ x", None, {"colour": 1}, "no option 'colour'"),
         ("y ~ x", None, {"band": "wide"}, '"confidence" or "prediction"'),
         ("y ~ x", None, {"band": "confidence", "level": 95}, "level"),
-        ("y ~ x", None, {"at": ["soon"]}, r'at\[0\] is "soon"'),
+        ("y ~ x", None, {"at": ["soon"]}, '"soon"'),
         ("y ~ x", "qq", {"band": "confidence"}, "cannot show band"),
         ("y ~ g", None, {"at": "c"}, "not a level"),
         ("y ~ log(x)", None, {"at": -1}, "log"),

@@ -149,6 +149,11 @@ def test_several_curves_end_in_the_letters_of_the_legend():
     assert a[1] < b[1]
 
 
+def test_close_rising_curves_never_seem_to_fall_in_ascii():
+    lines = [Line([0, 1], [gap, 1 + gap]) for gap in (0, 0.03)]
+    assert "\\" not in draw(*lines, ascii=True)
+
+
 def test_the_smallest_plot_keeps_the_equation_and_its_note():
     line = Line([0, 1], [0, 1], "y = 1.5 + 2.25·x", note="n = 23, R² = 0.98")
     text = draw(Points([0], [0], "observed"), line, width=30, height=10, xlabel="x", ylabel="y")

@@ -2,7 +2,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal, localcontext
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pureregress.plotting.figure import Figure, Points
@@ -17,6 +17,7 @@ def ruler(values, columns=70, **settings):
     return rulers.level(axis, columns, 5, columns + 5, str)
 
 
+@example(1.483e16, 4.9566e16, 41)  # One candidate's only tick lies in the margin.
 @given(finite, finite, st.integers(25, 200))
 def test_any_range_gets_ticks_that_say_where_they_stand(a, b, columns):
     scale, ticks, cells = ruler([a, b], columns)
@@ -64,6 +65,7 @@ def test_a_log_axis_is_labelled_at_decades_and_between_them_only_if_it_must():
 @pytest.mark.parametrize(
     ("span", "first", "remark"),
     [
+        (timedelta(seconds=0.7), "09:30:00.000", "(2023-12-20)"),
         (timedelta(seconds=40), "09:30:00", "(2023-12-20)"),
         (timedelta(hours=5), "10:00", "(2023-12-20)"),
         (timedelta(days=30), "2023-12-25", ""),
