@@ -105,6 +105,7 @@ def to_ascii(text: str, encoding: str = "ascii") -> str:
     """
     if text.isascii():
         return text
+    text = text.translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789"))
     spelled = [
         ("" if before in _SUPERSCRIPTS else "^") + str(_SUPERSCRIPTS.index(character))
         if character in _SUPERSCRIPTS

@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
-from math import gcd, hypot, nan, sqrt
+from math import gcd, hypot, isqrt, nan, sqrt
 
 from ..arithmetic.column import Column
-from ..arithmetic.exact import TRUSTED_SQUARES, divide
+from ..arithmetic.exact import divide
 from ..formulas.frame import Frame
 from ..normal_equations import Matrix
 from .rows import Rows
@@ -35,7 +35,18 @@ class Evaluation:
 
     def fitted(self, rows: Rows) -> Column:
         """ŷ = x·b"""
-        return rows.linear(self.coefficients, self.divisor)
+        return self.denoised(rows.linear(self.coefficients, self.divisor))
+
+    def denoised(self, column: Column, is_in_units_of_y: bool = True) -> Column:
+        """With 0 for what is below the precision of a wide model's elimination."""
+        exact = self.solution
+        if not exact.noise:
+            return column
+        square = exact.cross_product(exact.y, exact.y) / exact.cross_product(0, 0)
+        floor = isqrt(
+            int((exact.noise * column.denominator) ** 2 * (square if is_in_units_of_y else 1))
+        )
+        return Column([v if abs(v) > floor else 0 for v in column.integers], column.denominator)
 
     def variance_factors(self, rows: Rows) -> Column:
         """xᵀ(XᵀX)⁻¹x, which times σ² is the variance of ŷ."""
@@ -55,7 +66,7 @@ class Influence:
     @cached_property
     def _errors(self) -> Column:
         (y,) = self.block.evaluate([self.solution.design.plan.formula.response])
-        return self._denoised(y - self.evaluation.fitted(self.rows), max(map(abs, y.range())))
+        return self.evaluation.denoised(y - self.evaluation.fitted(self.rows))
 
     def residuals(self) -> list[float]:
         return self._errors.floats()
@@ -65,7 +76,7 @@ class Influence:
         """1 − h"""
         leverage = self._leverage
         rest = [leverage.denominator - h for h in leverage.integers]
-        return self._denoised(Column(rest, leverage.denominator), Fraction(1))
+        return self.evaluation.denoised(Column(rest, leverage.denominator), is_in_units_of_y=False)
 
     @cached_property
     def _leverage(self) -> Column:
@@ -77,12 +88,6 @@ class Influence:
 
     def _weighted(self, column: Column) -> Column:
         return column * self.block.weights if self.block.weights else column
-
-    def _denoised(self, column: Column, scale: Fraction) -> Column:
-        if not self.solution.noise:
-            return column
-        floor = int(self.solution.noise * scale * column.denominator)
-        return Column([v if abs(v) > floor else 0 for v in column.integers], column.denominator)
 
     def leave_one_out_residuals(self) -> list[float]:
         """e / (1 − h): the error in predicting each row from all the others."""
@@ -116,15 +121,7 @@ class Influence:
 
     def studentized_residuals(self) -> list[float]:
         """The same with σ from the other rows, which is undefined if those fit perfectly."""
-        exact, df = self.solution, self.solution.df_residual - 1
-        last = exact.steps[exact.y]
-        rounding = exact.rounding.sensitivity(exact.mixing.plain(last.residual))
-        least = (
-            rounding / (TRUSTED_SQUARES * (last.remainder * last.divisor or 1))
-            if not exact.is_perfect
-            else 0
-        )
-        least = max(least, float(exact.noise))
+        df, least = self.solution.df_residual - 1, self.solution.share_within_rounding()
 
         def studentized(part: int, whole: int) -> float:
             others = (whole - part) / whole

@@ -100,6 +100,10 @@ class Model(Inference):
     # The data
 
     @property
+    def has_rows(self) -> bool:
+        return self._frame is not None
+
+    @property
     def frame(self) -> Frame:
         if self._frame is None:
             raise RegressionError(

@@ -53,6 +53,14 @@ class Solution:
     def is_negligible(self, residual: list[Any], sum_of_squares: Any) -> bool:
         return self.rounding.explains(self.mixing.plain(residual), sum_of_squares)
 
+    def share_within_rounding(self) -> float:
+        """The share of the residual sum of squares that could be rounding error alone."""
+        if self.is_perfect:
+            return 1.0
+        residual, remainder, _, divisor = self.steps[self.y]
+        sensitivity: int = self.rounding.sensitivity(self.mixing.plain(residual))
+        return max(sensitivity / (TRUSTED_SQUARES * remainder * divisor), float(self.noise))
+
     def _before_predictors(self) -> Step:
         """y around its mean, or without an intercept y itself."""
         count, total = (
@@ -93,10 +101,13 @@ class Solution:
         scale = self.scales[i] * self.scales[j] * self.sums.weight_scale
         return Fraction(self.plain_matrix[i][j], scale)
 
+    def coefficient(self, k: int) -> Fraction:
+        """Exactly. For a column of poly(), it is yet to be multiplied by the root of its norm."""
+        return Fraction(self.swept[k][-1] * self.mixing.scales[k], self.divisor * self.scales[-1])
+
     def estimate(self, k: int) -> float:
-        """A coefficient. That of a poly() column is the root of a fraction."""
-        value = Fraction(self.swept[k][-1] * self.mixing.scales[k], self.divisor * self.scales[-1])
-        norm = self.mixing.norms.get(k)
+        """A coefficient as it is reported."""
+        value, norm = self.coefficient(k), self.mixing.norms.get(k)
         try:
             estimate = with_sign(sqrt(value**2 * norm), of=value) if norm else to_float(value)
         except RegressionError:

@@ -31,7 +31,7 @@ def stored_accumulation(total: Accumulation) -> tuple[Any, ...]:
 
 
 def stored_model(model: Model) -> tuple[Any, ...]:
-    exact, frame = model.solution, model._frame
+    exact, frame = model.solution, model.frame if model.has_rows else None
     state = _state(exact.design.plan, exact.sums, model.account, model.ranges)
     state["polynomials"] = {
         text: [(p.coefficients, p.norm.as_integer_ratio()) for p in basis]
