@@ -16,15 +16,15 @@ if TYPE_CHECKING:
     from .models.fitting import fit, lm
     from .models.model import Model
     from .models.streaming import Accumulation, accumulate
-    from .plotting.figure import Figure
+    from .plotting.figure import Band, Figure, Label, Line, Points, Reference
     from .plotting.plots import scatter
 
 __version__ = "0.1.0"
 __all__ = [
-    "Accumulation", "Comparison", "ExtrapolationWarning", "Figure", "Model", "RegressionError",
-    "RegressionWarning", "Table", "accumulate", "center", "compare", "correlation", "describe",
-    "fit", "intercept", "lm", "mean", "normal_equations", "r_squared", "read_csv", "scatter",
-    "slope", "solve",
+    "Accumulation", "Band", "Comparison", "ExtrapolationWarning", "Figure", "Label", "Line",
+    "Model", "Points", "Reference", "RegressionError", "RegressionWarning", "Table", "accumulate",
+    "center", "compare", "correlation", "describe", "fit", "intercept", "lm", "mean",
+    "normal_equations", "r_squared", "read_csv", "scatter", "slope", "solve",
 ]  # fmt: skip
 
 # These are imported on first use, which keeps start-up short.
@@ -35,7 +35,7 @@ _HOMES = {
     ".models.fitting": ["fit", "lm"],
     ".models.model": ["Model"],
     ".models.streaming": ["Accumulation", "accumulate"],
-    ".plotting.figure": ["Figure"],
+    ".plotting.figure": ["Band", "Figure", "Label", "Line", "Points", "Reference"],
     ".plotting.plots": ["scatter"],
 }
 

@@ -23,9 +23,10 @@ def fit(arguments: Namespace) -> list[str]:
     if arguments.json:
         print(_json(model.to_dict()))
         return []
-    print(model.summary())
+    parts: list[object] = [model.summary()]
     if not (arguments.no_plot or arguments.stream):
-        print(f"\n{model.plot().render('text', **_given(arguments, 'width height ascii'))!s}")
+        parts.append(model.plot().render("text", **_given(arguments, "width height ascii")))
+    print(*parts, sep="\n\n")
     return model.warnings
 
 

@@ -94,7 +94,7 @@ def values_at(arguments: Namespace, model: Model) -> Table:
         if not splits or not splits[0][1].strip():
             raise RegressionError(
                 f"--at {setting}: write NAME=VALUE, where NAME is "
-                f"{listed(known.names, 20, conjunction='or') or 'a predictor, of which there is none'}."
+                f"{listed(known.names, 20, conjunction='or') or 'a predictor'}."
             )
         values.setdefault(known.names[known.index(splits[0][0])], []).append(splits[0][1])
 

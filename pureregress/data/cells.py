@@ -141,6 +141,20 @@ def _ratios(plain: list[str], cells: Sequence[str]) -> Iterable[tuple[int, int]]
         yield decimal_ratio(number, index)
 
 
+def check_signs(cells: Sequence[str], seen: set[str]) -> None:
+    """Refuse a column that mixes currencies. `seen` carries its sign from batch to batch."""
+    text = in_ascii("".join(cells))
+    signs = {sign for sign in _CURRENCIES + "%" if sign in text}
+    if len(seen | signs) > 1:
+        so_far = set(seen)
+        for index, cell in enumerate(cells):
+            so_far |= signs.intersection(in_ascii(cell))
+            if len(so_far) > 1:
+                problem = "has another currency or unit than the cells above. Convert it."
+                raise CellError(index, quoted(cell), problem)
+    seen |= signs
+
+
 def is_infinite(cell: str) -> bool:
     return in_ascii(cell).lstrip("+-").lower() in ("inf", "infinity", "∞")
 

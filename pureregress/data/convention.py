@@ -52,12 +52,12 @@ class Convention:
 
     def __init__(self, options: Options, file_mark: str | None = None) -> None:
         self.options = options
-        self.file_mark = (
-            file_mark  # What the rest of the file suggests; "?" to take nothing as read.
-        )
+        # What the rest of the file suggests, or "?" where even a point may mark thousands.
+        self.file_mark = file_mark
         self.evidence: Sequence[Packed] = ()
         self.kind: str | None = None
         self.mark = options.decimal
+        self.signs: set[str] = set()
         self.date_order = options.dates
         self.date_reader: DateReader | None = None
         self.gaps = MISSING_NUMBER.union(options.missing)

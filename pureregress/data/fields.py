@@ -6,8 +6,10 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate, chain, compress, count
+from math import nan
 from typing import Any, NamedTuple
 
 from ..arithmetic.column import Column, concatenate
@@ -15,7 +17,7 @@ from ..arithmetic.conversion import NOT_A_NUMBER, is_missing, to_column
 from ..display.numbers import significant
 from ..display.progress import tracked
 from ..errors import CellError
-from .cells import is_number, read_numbers, read_plain
+from .cells import check_signs, is_number, read_numbers, read_plain
 from .convention import (
     DATE,
     NUMBER,
@@ -63,6 +65,10 @@ class Field(ABC):
         """The values as they are shown and written."""
 
     @abstractmethod
+    def as_list(self) -> list[Any]:
+        """The values for a user's own code, in a new list."""
+
+    @abstractmethod
     def kind(self) -> str:
         """NUMBER, DATE or TEXT."""
 
@@ -107,6 +113,7 @@ class TextField(Field):
 
     def __init__(self, batches: list[Packed], sizes: list[int], convention: Convention) -> None:
         self.batches, self.sizes, self.convention = batches, sizes, convention
+        self._values: list[Any] | None = None
 
     @classmethod
     def of(cls, cells: Sequence[str], options: Options) -> TextField:
@@ -119,6 +126,15 @@ class TextField(Field):
 
     def cells(self) -> list[str]:
         return list(chain.from_iterable(map(unpack, self.batches)))
+
+    def as_list(self) -> list[Any]:
+        """Floats with nan for a gap; or dates or strings, with None."""
+        if self._values is None:
+            is_text = self.kind() == TEXT
+            self._values = list(self.labels().labels) if is_text else _plain(self.numbers())
+            for row in (self.labels() if is_text else self.numbers()).missing:
+                self._values[row] = nan if self.kind() == NUMBER else None
+        return list(self._values)
 
     def take(self, rows: Sequence[int]) -> TextField:
         if not (isinstance(rows, range) and rows.step == 1):
@@ -193,7 +209,9 @@ class TextField(Field):
             return self._read_dates(cells), gaps
         if mark == "?":
             refuse_open_mark(cells)
-        return read_numbers(cells, "," if mark == "," else "."), gaps
+        column = read_numbers(cells, "," if mark == "," else ".")
+        check_signs(cells, self.convention.signs)
+        return column, gaps
 
     def _read_dates(self, cells: list[str]) -> Column:
         from .dates import DateReader, order_shown
@@ -213,6 +231,20 @@ class TextField(Field):
                     codes.append(read_numbers([word], either)[0])
                     break
         return codes
+
+
+def _plain(numbers: Numeric) -> list[Any]:
+    column = numbers.column
+    if numbers.kind == DATE:
+        from .dates import moment
+
+        moments = [moment(column[row]) for row in range(len(column))]
+        return [time.date() for time in moments] if column.is_whole() else [*moments]
+    floats = column.floats()
+    is_long = column.denominator == 1 and max(map(abs, floats), default=0) >= 2**53
+    if is_long and any(Decimal(repr(f)) != whole for f, whole in zip(floats, column.integers)):
+        return list(column.integers)  # Floats would lose their last digits.
+    return floats
 
 
 def _without_codes(
@@ -235,6 +267,9 @@ class ValueField(Field):
 
     def cells(self) -> list[str]:
         return list(map(_cell, self.values))
+
+    def as_list(self) -> list[Any]:
+        return list(self.values)
 
     def take(self, rows: Sequence[int]) -> ValueField:
         return ValueField([self.values[row] for row in rows], self.is_categorical)

@@ -18,7 +18,8 @@ _DETAILS = (
     r"|(exported|created|generated|downloaded|updated)( on| at| by)?|instrument|operator|project"
 )
 _UNITS = (
-    r"[(\[（].*[)\]）]|.*[%°℃$€£¥²³µμ].*|\w{1,5}[/^]\w{1,5}|in \w+|[kMGmcn]?(m[23]?|g|s|l|L|W|Wh|Pa|Hz)"
+    r"[(\[（].*[)\]）]|.*[%°℃$€£¥²³µμ].*|\w{1,5}[/^]\w{1,5}|in \w+"
+    r"|[kMGmcn]?(m[23]?|g|s|l|L|W|Wh|Pa|Hz)"
     r"|[kmM]?[VJNK]|h|hPa|mol|(?i:min|sec|ft|lbs?|oz|mph|ppm|ppb|psi|bar|rpm|kcal|deg ?[cf]?|usd"
     r"|eur|gbp|jpy|yen|euros?|dollars|sq ?(m|ft)|met(er|re)s|inches|years|yrs?|months|days|hours"
     r"|minutes|seconds|units|percent)|[円歳人個]"

@@ -7,7 +7,6 @@ import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
 from math import nan
 from typing import Any, NamedTuple, overload
 
@@ -17,7 +16,7 @@ from ..display.numbers import counted, listed
 from ..display.printout import Grid, Statistics, grid_html, lay_out
 from ..display.text import quoted
 from ..errors import CellError, RegressionError, warn
-from .convention import DATE, NUMBER, TEXT
+from .convention import NUMBER, TEXT
 from .fields import Field, Numeric, ValueField
 from .origin import Origin
 
@@ -131,7 +130,7 @@ class Table:
         """A column as a list, a slice of rows as a table, or one row as a dict."""
         if isinstance(key, str):
             with self._placing_errors(key):
-                return _as_list(self.field(key))
+                return self.field(key).as_list()
         if isinstance(key, slice):
             return self.take(range(len(self))[key])
         if not isinstance(key, int) or not -len(self) <= key < len(self):
@@ -287,27 +286,3 @@ def _named_columns(data: Any) -> list[tuple[Any, Any]]:
 def _field(values: Any, name: str) -> Field:
     is_categorical = getattr(getattr(values, "dtype", None), "name", "") == "category"
     return ValueField(list(as_list(values, name)), is_categorical)
-
-
-def _as_list(field: Field) -> list[Any]:
-    """Floats with nan for a gap; or dates or strings, with None."""
-    if isinstance(field, ValueField):
-        return list(field.values)
-    values: list[Any]
-    if field.kind() == TEXT:
-        labels, missing, _ = field.labels()
-        values = list(labels)
-    else:
-        column, missing, kind = field.numbers()
-        values = column.floats()
-        if kind == DATE:
-            from .dates import moment
-
-            moments = [moment(column[row]) for row in range(len(column))]
-            values = [time.date() for time in moments] if column.is_whole() else moments
-        elif column.denominator == 1 and max(map(abs, values), default=0) >= 2**53:
-            if any(Decimal(repr(f)) != whole for f, whole in zip(values, column.integers)):
-                values = list(column.integers)  # Floats would lose their last digits.
-    for row in missing:
-        values[row] = nan if field.kind() == NUMBER else None
-    return values

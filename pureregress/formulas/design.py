@@ -151,7 +151,7 @@ cached_design: Callable[[Plan, Levels], Design] = lru_cache(maxsize=32)(Design)
 
 
 def ordered_levels(plan: Plan, found: Sequence[Collection[str]]) -> Levels:
-    """Each factor's levels by code point, or by value where factor() was given numbers."""
+    """Each factor's levels by code point, or by value if they are all numbers."""
     ordered = []
     for factor, levels in zip(plan.factors, found):
         if len(levels) > MAX_MODEL_COLUMNS:
@@ -160,9 +160,8 @@ def ordered_levels(plan: Plan, found: Sequence[Collection[str]]) -> Levels:
                 "leave it out of the formula."
             )
         ordered.append(sorted(levels))
-        if factor.is_factor:
-            with suppress(ArithmeticError):
-                ordered[-1] = sorted(ordered[-1], key=Decimal)
+        with suppress(ArithmeticError):
+            ordered[-1] = sorted(ordered[-1], key=Decimal)
     return tuple(map(tuple, ordered))
 
 

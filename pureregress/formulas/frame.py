@@ -19,7 +19,7 @@ from ..display.progress import tracked
 from ..errors import CellError, RegressionError
 from .expressions import Evaluator, check, names_in
 from .plan import Monomial, Plan, cached_plan
-from .syntax import Node, name_node, parse_expression
+from .syntax import Node, name_node, parse_expression, spelled
 from .terms import Formula, Variable
 
 GIVEN_WEIGHTS = "(weights)"  # The name that weights go by when they are given as a list.
@@ -165,5 +165,19 @@ def with_weight(frame: Frame) -> Frame:
 def plan_for(formula: Formula, table: Table) -> Plan:
     """The plan, in which a column of text is a factor."""
     bare = {v.base.value for term in formula.terms for v in term if v.text == v.base.text}
-    names = [name for name in formula.names if name in bare]
-    return cached_plan(formula, frozenset(n for n in names if table.field(n).kind() == TEXT))
+    text_columns = [name for name in formula.names if name in bare and _is_text(table, name)]
+    return cached_plan(formula, frozenset(text_columns))
+
+
+def _is_text(table: Table, name: str) -> bool:
+    field = table.field(name)
+    if field.kind() == TEXT:
+        return True
+    try:
+        field.numbers()
+    except CellError as error:
+        way_out = f" For categories, write factor({spelled(name)})." * ("is not" in error.problem)
+        raise RegressionError(
+            f"{error.at(table.origin.place(error.index), name)}{way_out}"
+        ) from None
+    return False

@@ -42,7 +42,8 @@ def _rows(model: Model) -> str:
 def _statistics(model: Model) -> Iterator[str]:
     df = model.df_residual
     yield f"R² {share(model.r_squared)}, adjusted {share(model.adjusted_r_squared)}"
-    yield f"Residual standard error σ {significant(model.sigma)} on {counted(df, 'degree')} of freedom"
+    freedom = f"{counted(df, 'degree')} of freedom"
+    yield f"Residual standard error σ {significant(model.sigma)} on {freedom}"
     if model.solution.df_model:
         test = f"F {significant(model.f_statistic)} on {model.solution.df_model} and {df}"
         yield f"{test} degrees of freedom, p {p_value(model.f_p_value)}"

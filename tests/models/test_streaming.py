@@ -1,0 +1,97 @@
+import pickle
+import random
+from pathlib import Path
+
+import pytest
+from helpers import run
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pureregress as pr
+from pureregress.models import storage
+
+rng = random.Random(5)
+ROWS = [
+    {"x": round(rng.uniform(1, 9), k % 4), "g": "abc"[k // 10], "y": round(rng.gauss(0, 9), k % 3)}
+    for k in range(30)
+]
+ROWS[7]["g"] = ROWS[20]["x"] = None
+STORED = Path(__file__).parent.parent / "fixtures" / "format1.pickle"
+
+
+@given(
+    st.permutations(ROWS),
+    st.integers(1, 30),
+    st.sampled_from(["y ~ g * x + I(x^2)", "y ~ 0 + log(x) + g"]),
+    st.sampled_from([None, "1/x"]),
+)
+def test_batches_of_any_size_and_order_give_the_whole_fit(rows, size, formula, weights):
+    parts = [pr.accumulate(formula, rows[k : k + size], weights) for k in range(0, 30, size)]
+    total = sum(pickle.loads(pickle.dumps(part)) for part in parts).fit()
+    whole = pr.lm(formula, rows, weights)
+    assert total.to_dict() == whole.to_dict()
+    assert total.coefficients == pr.lm(formula, ROWS, weights).coefficients
+    assert (total.ranges, total.interval(ROWS[:2])) == (whole.ranges, whole.interval(ROWS[:2]))
+
+
+def test_what_needs_the_rows_or_the_whole_column_says_so():
+    model = pr.accumulate("y ~ x", ROWS).fit()
+    for use in (lambda: model.residuals, model.plot, lambda: pr.compare(model, model)):
+        with pytest.raises(pr.RegressionError, match="needs the rows"):
+            use()
+    assert "SSE" in str(model.explain(at=2))
+    with pytest.raises(pr.RegressionError, match=r"poly\(x, 2, raw = TRUE\)"):
+        pr.accumulate("y ~ poly(x, 2)", ROWS)
+
+
+@pytest.mark.parametrize(
+    ("other", "message"),
+    [
+        (("y ~ 0 + x", ROWS), "formulas"),
+        (("y ~ x", ROWS, "x"), "weights"),
+        (("y ~ x", [{"x": "a", "y": 1}]), "x holds numbers in one"),
+    ],
+)
+def test_sums_of_different_things_do_not_add(other, message):
+    with pytest.raises(pr.RegressionError, match=message):
+        pr.accumulate("y ~ x", ROWS) + pr.accumulate(*other)
+
+
+def test_a_streamed_file_gives_the_same_bits_as_a_whole_one():
+    cents = [(k * 7919) % 100_003 for k in range(150_000)]
+    rows = [
+        f"{'ab'[k > 90_000]};{k % 50 or 'NA' if k % 9999 == 0 else k % 50};{c // 100},{c % 100:02}"
+        for k, c in enumerate(cents)
+    ]
+    text = "\n".join(["g;x;y", *rows, f"Total;;{sum(cents) / 100:.2f}".replace(".", ",")])
+    whole, streamed = (
+        run("fit", "-", "y ~ g * x", "--json", *more, input=text) for more in ([], ["--stream"])
+    )
+    assert "line 150002 sums up" in streamed.stderr
+    assert (streamed.returncode, streamed.stdout, streamed.stderr) == (
+        0,
+        whole.stdout,
+        whole.stderr,
+    )
+
+
+def stored_objects():
+    return pr.lm("y ~ poly(x, 2) + g", ROWS, "1/x"), pr.accumulate("y ~ . + I(x^2)", ROWS)
+
+
+@pytest.mark.parametrize(
+    "load", [lambda: pickle.dumps(stored_objects()), STORED.read_bytes], ids=["new", "format 1"]
+)
+def test_a_pickle_opens_whole(load):
+    (model, sums), (expected, expected_sums) = pickle.loads(load()), stored_objects()
+    assert (model.summary(), model.interval(ROWS[:3])) == (
+        expected.summary(),
+        expected.interval(ROWS[:3]),
+    )
+    assert model.cooks_distance == pytest.approx(expected.cooks_distance, rel=1e-12)
+    assert (sums + expected_sums).fit().coefficients == expected_sums.fit().coefficients
+
+
+def test_a_pickle_from_a_later_release_is_refused():
+    with pytest.raises(pr.RegressionError, match="Upgrade"):
+        storage.load_model({"format": storage.FORMAT + 1})

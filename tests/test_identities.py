@@ -1,0 +1,233 @@
+"""The closed-form identities of least squares, each as a property of the package.
+
+The arithmetic is exact and each result is rounded once, so most of them hold with `==`.
+"""
+
+from fractions import Fraction
+from math import fsum
+
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from oracle import centered, dot, meaning, powers, root
+from pytest import approx
+
+import pureregress as pr
+from pureregress.testing import points
+
+
+def exactly(strategy):
+    return strategy.map(lambda pair: tuple(map(meaning, pair)))
+
+
+lines = exactly(points(1, hard=True))
+curves = exactly(points(2, hard=True))
+roomy = exactly(points(3, hard=True))  # Enough distinct x that no row has leverage 1.
+amounts = st.fractions(-50, 50, max_denominator=9)
+
+
+def coefficients(x, y, degree=1, **options):
+    return list(pr.fit(x, y, degree, **options).exact_coefficients.values())
+
+
+def residuals(x, y, b):
+    return [v - sum(c * u**k for k, c in enumerate(b)) for u, v in zip(x, y)]
+
+
+def squares(v):
+    return dot(v, v)
+
+
+def same_length(x, elements):
+    return st.lists(elements, min_size=len(x), max_size=len(x))
+
+
+@given(lines)
+def test_centered_values_sum_to_zero(data):
+    """Σ(x − x̄) = 0. Times n and 10, the centered values are whole, so the floats are exact."""
+    _, y = data
+    assert sum(pr.center([v * 10 * len(y) for v in y])) == 0
+
+
+@given(lines)
+def test_the_line_passes_through_the_means(data):
+    """ŷ(x̄) = ȳ"""
+    x, y = data
+    assert pr.fit(x, y).predict(sum(x) / len(x)) == pr.mean(y)
+
+
+@given(lines)
+def test_the_slope_solves_the_normal_equations(data):
+    """Σxy / Σx² of the centered values is the b₁ of XᵀX·b = Xᵀy."""
+    intercept, slope = pr.solve(*pr.normal_equations(*data))
+    assert (pr.intercept(*data), pr.slope(*data)) == (float(intercept), float(slope))
+
+
+@given(lines)
+def test_the_slope_is_r_times_the_ratio_of_deviations(data):
+    """a = r·sy / sx. Three rounded roots go in, so this holds to the last few bits."""
+    x, y = data
+    product = pr.correlation(x, y) * pr.describe(y)["std"] / pr.describe(x)["std"]
+    assert pr.slope(x, y) == approx(product, rel=1e-15, abs=0)
+
+
+@given(curves)
+def test_residuals_are_orthogonal_to_every_column(data):
+    """Xᵀe = 0"""
+    e = residuals(*data, coefficients(*data, 2))
+    assert [dot(column, e) for column in powers(data[0], 2)] == [0, 0, 0]
+
+
+@given(curves)
+def test_the_variation_splits_in_two(data):
+    """SST = SSR + SSE"""
+    x, y = data
+    e = residuals(x, y, coefficients(x, y, 2))
+    ssr, sse = squares(centered([v - miss for v, miss in zip(y, e)])), squares(e)
+    assert squares(centered(y)) == ssr + sse
+    table = pr.lm("y ~ poly(x, 2)", {"x": x, "y": y}).anova()
+    assert [row["sum_of_squares"] for row in table.values()] == [float(ssr), float(sse)]
+
+
+@given(lines)
+def test_r_squared_is_the_square_of_r(data):
+    """R² = r²"""
+    x, y = data
+    r_squared = 1 - squares(residuals(x, y, coefficients(x, y))) / squares(centered(y))
+    assert (pr.fit(x, y).r_squared, abs(pr.correlation(x, y))) == (
+        float(r_squared),
+        root(r_squared),
+    )
+
+
+@given(lines)
+def test_the_two_slopes_multiply_to_r_squared(data):
+    """a(y on x) · a(x on y) = R²"""
+    x, y = data
+    assert float(coefficients(x, y)[1] * coefficients(y, x)[1]) == pr.fit(x, y).r_squared
+
+
+@given(lines, amounts, amounts)
+def test_shifting_moves_only_the_intercept(data, dx, dy):
+    """For x + dx and y + dy, the slope is a and the intercept is b + dy − a·dx."""
+    x, y = data
+    b, a = coefficients(x, y)
+    assert coefficients([u + dx for u in x], [v + dy for v in y]) == [b + dy - a * dx, a]
+
+
+@given(lines, amounts.filter(bool), amounts.filter(bool))
+def test_scaling_changes_the_units_but_not_r_squared(data, p, q):
+    """For p·x and q·y, the slope is a·q/p, the intercept is b·q, and R² is the same."""
+    x, y = data
+    b, a = coefficients(x, y)
+    scaled = pr.fit([p * u for u in x], [q * v for v in y])
+    assert list(scaled.exact_coefficients.values()) == [b * q, a * q / p]
+    assert scaled.r_squared == pr.fit(x, y).r_squared
+
+
+@given(curves, st.data())
+def test_the_order_of_the_rows_changes_nothing(data, more):
+    """Sums do not depend on their order, so no result does."""
+    shuffled = zip(*more.draw(st.permutations(list(zip(*data)))))
+    assert pr.fit(*shuffled, 2).to_dict() == pr.fit(*data, 2).to_dict()
+
+
+@given(curves, st.tuples(amounts, amounts, amounts).filter(any))
+def test_no_other_coefficients_do_better(data, change):
+    """Σ(y − Xb)² < Σ(y − X(b + d))² for every d ≠ 0."""
+    best = coefficients(*data, 2)
+    other = [b + d / 10**12 for b, d in zip(best, change)]
+    assert squares(residuals(*data, best)) < squares(residuals(*data, other))
+
+
+@given(roomy, st.lists(amounts, min_size=4, max_size=4))
+def test_an_exact_polynomial_is_recovered(data, b):
+    """If y = Xb, the fit is b."""
+    x = [
+        2 * u for u in data[0]
+    ]  # Whole numbers, which carry no rounding for the rank rule to fear.
+    assert coefficients(x, [sum(c * u**k for k, c in enumerate(b)) for u in x], 3) == b
+
+
+@given(curves)
+def test_the_quadratic_follows_cramers_rule(data):
+    """bₖ = det(XᵀX with column k replaced by Xᵀy) / det(XᵀX)"""
+
+    def determinant(columns):
+        (a, b, c), (d, e, f), (g, h, i) = columns
+        return a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+
+    matrix, rhs = pr.normal_equations(*data, 2)
+    replaced = [[*matrix[:k], rhs, *matrix[k + 1 :]] for k in range(3)]
+    assert coefficients(*data, 2) == [determinant(m) / determinant(matrix) for m in replaced]
+
+
+@given(roomy)
+def test_r_squared_never_falls_with_the_degree(data):
+    """A higher degree can always do what a lower one did."""
+    shares = [pr.fit(*data, degree).r_squared for degree in range(4)]
+    assert shares == sorted(shares)
+
+
+@given(lines, st.data())
+def test_whole_weights_are_repeated_rows(data, more):
+    """A row of weight w counts as w copies of itself."""
+    x, y = data
+    weights = more.draw(same_length(x, st.integers(1, 4)))
+    copies = [[value for value, w in zip(column, weights) for _ in range(w)] for column in data]
+    assert coefficients(x, y, weights=weights) == coefficients(*copies)
+    assert pr.fit(x, y, weights=weights).r_squared == pr.fit(*copies).r_squared
+
+
+@given(roomy, st.integers(0, 3))
+def test_the_leverages_sum_to_the_number_of_coefficients(data, degree):
+    """Σh = p. Each h is rounded, so this holds to the last few bits."""
+    assert fsum(pr.fit(*data, degree).leverage) == approx(degree + 1, rel=1e-15)
+
+
+@given(roomy)
+def test_f_is_t_squared(data):
+    """For a line F = t², and the two tests are one."""
+    x, y = data
+    b = coefficients(x, y)
+    sse = squares(residuals(x, y, b))
+    assume(sse)
+    model, f = pr.fit(x, y), b[1] ** 2 * squares(centered(x)) / (sse / (len(x) - 2))
+    assert (model.f_statistic, abs(model.t_values["x"])) == (float(f), root(f))
+    assert model.f_p_value == model.p_values["x"]
+
+
+@given(roomy)
+def test_leaving_one_out_needs_no_refitting(data):
+    """The error in predicting a row from the others is e / (1 − h)."""
+    x, y = data
+    refits = [coefficients(x[:i] + x[i + 1 :], y[:i] + y[i + 1 :]) for i in range(len(x))]
+    errors = [residuals([u], [v], b)[0] for u, v, b in zip(x, y, refits)]
+    assert pr.fit(x, y).leave_one_out_residuals == list(map(float, errors))
+
+
+@given(roomy, st.data())
+def test_frisch_waugh_lovell(data, more):
+    """The coefficient of z is the slope of what x leaves of y, on what x leaves of z."""
+    x, y = data
+    z = more.draw(same_length(x, st.integers(-9, 9).map(Fraction)))
+    z_left, y_left = (residuals(x, v, coefficients(x, v)) for v in (z, y))
+    assume(any(z_left))
+    both = pr.lm("y ~ x + z", {"x": x, "y": y, "z": z})
+    assert both.exact_coefficients["z"] == coefficients(z_left, y_left)[1]
+
+
+@given(curves)
+def test_orthogonal_polynomials_give_the_same_curve(data):
+    """poly(x, 2) spans what 1, x and x² span."""
+    x, y = data
+    model = pr.lm("y ~ poly(x, 2)", {"x": x, "y": y})
+    assert list(model.exact_coefficients.values()) == coefficients(x, y, 2)
+
+
+@given(curves, st.data())
+def test_the_sums_of_batches_add_up_to_those_of_the_whole(data, more):
+    """XᵀX = X₁ᵀX₁ + X₂ᵀX₂"""
+    table = pr.Table(dict(zip("xy", data)))
+    cut = more.draw(st.integers(0, len(table)))
+    first, second = (pr.accumulate("y ~ x + I(x^2)", part) for part in (table[:cut], table[cut:]))
+    assert (second + first).fit().to_dict() == pr.fit(*data, 2).to_dict()
