@@ -6,12 +6,13 @@ Python does exactly and quickly. `Fraction`, tens of times slower, is kept for t
 
 from __future__ import annotations
 
+import struct
 from array import array
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain, repeat
-from math import lcm
-from operator import add, mod, mul, sub, truediv
+from math import gcd, lcm
+from operator import add, mul, sub, truediv
 
 from .exact import TRUSTED_SQUARES, divide, dot
 
@@ -85,10 +86,16 @@ class Column:
         factor = denominator // self.denominator
         return self.integers if factor == 1 else [value * factor for value in self.integers]
 
+    def reduced(self) -> Column:
+        """The same values over the smallest denominator."""
+        shared = gcd(self.denominator, *self.integers)
+        return Column([value // shared for value in self.integers], self.denominator // shared)
+
     def take(self, rows: Sequence[int]) -> Column:
         """The given rows, in the given order."""
         if isinstance(rows, range) and rows.step == 1:
-            return Column(list(self.integers[rows.start : rows.stop]), self.denominator)
+            part = self.integers[rows.start : rows.stop]
+            return Column(part.tolist() if isinstance(part, array) else part, self.denominator)
         taken = map(self.integers.__getitem__, rows)
         is_compact = isinstance(self.integers, array)
         return Column(array("q", taken) if is_compact else list(taken), self.denominator)
@@ -102,13 +109,18 @@ class Column:
 
     def is_whole(self) -> bool:
         """Whether all are whole numbers, which are taken to be free of rounding error."""
-        return self.denominator == 1 or not any(map(mod, self.integers, repeat(self.denominator)))
+        return self.denominator == 1 or not any(map(self.denominator.__rmod__, self.integers))
 
     def is_constant(self, spread: Fraction) -> bool:
         """Whether the spread, Σ(x − x̄)², is nothing, or no more than rounding would leave."""
         if self.is_whole():
             return spread == 0
         return spread * TRUSTED_SQUARES <= spread + self.total() ** 2 / len(self)
+
+
+def repeated(value: Fraction, size: int) -> Column:
+    """A column with the same value in every row."""
+    return Column([value.numerator] * size, value.denominator)
 
 
 def concatenate(parts: Iterable[Column]) -> Column:
@@ -125,7 +137,9 @@ def concatenate(parts: Iterable[Column]) -> Column:
 
 
 def _compact(integers: Sequence[int]) -> Sequence[int]:
-    try:
-        return array("q", integers)
-    except OverflowError:
+    if isinstance(integers, array):
+        return integers
+    try:  # Twice as fast as handing the list to `array`.
+        return array("q", struct.pack(f"{len(integers)}q", *integers))
+    except struct.error:
         return integers

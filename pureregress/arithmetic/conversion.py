@@ -14,7 +14,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import repeat
 from numbers import Rational, Real
-from operator import mul, truediv
+from operator import countOf, truediv
 from typing import Any, Union
 
 from ..display.text import quoted
@@ -86,10 +86,12 @@ def is_missing(value: Any) -> bool:
 
 def to_column(values: Sequence[Any]) -> tuple[Column, list[int]]:
     """The exact column, with 0 for each missing value, and the positions of those."""
-    kinds = set(map(type, values))
-    if kinds == {float} and math.isfinite(sum(values)):
+    if countOf(map(type, values), float) == len(values) and math.isfinite(sum(values)):
         return from_floats(values), []
-    if kinds == {int} and max(map(abs, values)) <= sys.float_info.max:
+    if (
+        countOf(map(type, values), int) == len(values)
+        and max(map(abs, values)) <= sys.float_info.max
+    ):
         return Column(list(values)), []
 
     # A mixture: the floats are judged together, and each of the others stands for itself.
@@ -175,11 +177,10 @@ def _scaled_to_15_digits(values: Sequence[float]) -> Column | None:
     if decimals < 0:
         return None
     scale = 10.0**decimals
-    integers = list(map(float.__round__, map(mul, values, repeat(scale))))
+    integers = [math.floor(value * scale + 0.5) for value in values]
     if list(map(truediv, integers, repeat(scale))) != list(values):
         return None
-    shared = math.gcd(10**decimals, *integers)
-    return Column([value // shared for value in integers], 10**decimals // shared)
+    return Column(integers, 10**decimals).reduced()
 
 
 def from_binary(values: Sequence[float]) -> Column:
@@ -187,6 +188,7 @@ def from_binary(values: Sequence[float]) -> Column:
     smallest = min(map(abs, values), default=1.0) or min(map(abs, filter(None, values)), default=1)
     shift = max(0, 53 - math.frexp(smallest)[1])
     try:  # Multiplying by a power of two is exact, and this one makes every value whole.
-        return Column(list(map(math.trunc, map(mul, values, repeat(2.0**shift)))), 1 << shift)
+        scale = 2.0**shift
+        return Column([(value * scale).__trunc__() for value in values], 1 << shift)
     except OverflowError:
         return from_ratios([value.as_integer_ratio() for value in values])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -19,6 +21,9 @@ INTERRUPTED, PIPE_CLOSED = 130, 141  # As a shell reports those signals.
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit code."""
+    if argv is None:  # The process is ours. It makes few cycles, so looking for them is waste.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     try:
         _run(argv)
     except RegressionError as error:

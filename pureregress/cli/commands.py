@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from ..data.table import Table
 from ..display.numbers import significant
 from ..display.printout import lay_out
 from ..display.text import printable
@@ -43,20 +45,20 @@ def predict(arguments: Namespace) -> None:
     else:
         keys, headings = ["fit"], [label]
         rows = [(value,) for value in model.predict(table)]
-    given = zip(*(field.cells() for field in table.fields))
 
     if arguments.json:
         interval = arguments.interval and {"kind": arguments.interval, "level": level}
         found = [
             {"at": dict(zip(table.names, at)), **dict(zip(keys, row))}
-            for at, row in zip(given, rows)
+            for at, row in zip(_cells(table), rows)
         ]
         result = {"response": model.response, "interval": interval, "predictions": found}
         _deliver(arguments, _json(result) + "\n")
     elif arguments.at and not arguments.output:
         digits = _digits_to_resolve(max(abs(row[0]) for row in rows), model.sigma)
         cells = [
-            [*at, *(significant(value, digits) for value in row)] for at, row in zip(given, rows)
+            [*at, *(significant(value, digits) for value in row)]
+            for at, row in zip(_cells(table), rows)
         ]
         print(lay_out([[table.names + headings, *cells]]))
         if arguments.interval:
@@ -67,6 +69,10 @@ def predict(arguments: Namespace) -> None:
                 heading += "_"
             table[heading] = [row[k] for row in rows]
         _deliver(arguments, str(table.to_csv()))
+
+
+def _cells(table: Table) -> Iterator[tuple[str, ...]]:
+    return zip(*(field.cells() for field in table.fields))
 
 
 def _digits_to_resolve(value: float, sigma: float) -> int:

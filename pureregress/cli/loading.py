@@ -8,11 +8,12 @@ from itertools import chain
 from operator import add
 
 from ..data.convention import TEXT
-from ..data.fields import Field, TextField
+from ..data.fields import Field
 from ..data.options import Options
 from ..data.origin import Origin
 from ..data.reader import Reader
 from ..data.table import Table
+from ..data.text_field import TextField
 from ..display.numbers import listed
 from ..display.text import quoted
 from ..errors import RegressionError

@@ -9,8 +9,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import cache
+from itertools import repeat
 from math import trunc
 
 from ..arithmetic.column import Column
@@ -39,6 +40,7 @@ _TO_PLAIN = {
     ".": str.maketrans("(", "-", _ORNAMENTS + ","),
     ",": str.maketrans("(,", "-.", _ORNAMENTS + "."),
 }
+_TO_ZEROS = bytes.maketrans(b"123456789E", b"000000000e")
 _TO_SHAPE = str.maketrans("\0" + "0123456789", "0" + "1111111111")
 
 
@@ -61,7 +63,9 @@ def is_number(cell: str) -> bool:
     """Whether a stripped cell is a number, with either decimal mark."""
     if cell.isascii() and cell.removeprefix("-").replace(".", "", 1).isdigit():
         return True
-    return has_digit(cell) and any(_number(mark).fullmatch(in_ascii(cell)) for mark in ".,")
+    if not has_digit(cell) or (cell[0].isascii() and cell[0].isalpha()):
+        return False
+    return any(_number(mark).fullmatch(in_ascii(cell)) for mark in ".,")
 
 
 def has_digit(text: str) -> bool:
@@ -88,31 +92,39 @@ def marks_shown(text: str) -> Counter[str]:
 
 
 def read_plain(text: str, mark: str) -> Column | None:
-    """The column, if the cells hold only digits, signs and the decimal mark.
+    """The column, if the cells hold only digits, signs, exponents and the decimal mark.
 
     >>> column = read_plain("1.5\\n-2.25\\n3", ".")
     >>> column.integers, column.denominator
     ([150, -225, 300], 100)
     """
     data = text.encode("ascii", "replace")
-    if data.translate(None, b"0123456789+-\n" + mark.encode()):
+    if data.translate(None, b"0123456789+-eE\n" + mark.encode()):
         return None
-    data = data.replace(b",", b".") + b"\n"
-    shape, decimals = data.translate(bytes.maketrans(b"123456789", b"000000000")), 0
-    while decimals < 40 and b"." + b"0" * (decimals + 1) in shape:
+    data = data.replace(b",", b".")
+    shape, decimals = data.translate(_TO_ZEROS, b"+-"), 0
+    if b"0" * 50 in shape or (b"e" in shape and b"e000" in shape):
+        return None  # Such numbers are checked against the limits, one by one.
+    while b"." + b"0" * (decimals + 1) in shape:
         decimals += 1
-    if decimals == 40 or b"0" * 60 in shape:
-        return None
-    # "1.5e2" is the integer 150, and a float holds any integer of 15 digits exactly.
-    too_long = b"0" * max(0, 16 - decimals)
-    is_short = b"\n" + too_long not in b"\n" + shape.translate(None, b"+-")
-    scaled = data.replace(b"\n", b"e%d\n" % decimals)[:-1]
     try:
-        if is_short:
-            return Column(list(map(trunc, map(float, scaled.split(b"\n")))), 10**decimals)
-        return Column(list(map(int, map(Decimal, scaled.decode().split("\n")))), 10**decimals)
+        if b"e" not in shape and b"\n" + b"0" * (16 - decimals) not in b"\n" + shape:
+            # "1.5e2" is the integer 150, and a float holds any integer of 15 digits exactly.
+            scaled = (data + b"\n").replace(b"\n", b"e%d\n" % decimals)[:-1].split(b"\n")
+            return Column(list(map(trunc, map(float, scaled))), 10**decimals)
+        numbers = list(map(Decimal, data.decode().split("\n")))
+        if b"e" not in shape:
+            return _shifted(numbers, decimals)
+        # No number has more digits after its first than its cell has characters.
+        enough = max(map(len, shape.split())) - min(map(Decimal.adjusted, numbers))
+        return _shifted(numbers, max(0, enough)).reduced()
     except (ValueError, ArithmeticError):
         return None
+
+
+def _shifted(numbers: list[Decimal], decimals: int) -> Column:
+    shifted = map(Context(prec=200).scaleb, numbers, repeat(Decimal(decimals)))
+    return Column(list(map(int, shifted)), 10**decimals)
 
 
 def read_numbers(cells: Sequence[str], mark: str) -> Column:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Union
 
 from ..display.text import quoted
 from ..errors import CellError
-from .cells import MISSING, MISSING_NUMBER, has_digit, in_ascii, is_infinite, is_number, marks_shown
+from .cells import MISSING, MISSING_NUMBER, in_ascii, is_infinite, is_number, marks_shown
 from .options import Options
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def kind_of_cell(cell: str) -> str:
     """Whether a stripped cell is a number, a date or text."""
     if is_number(cell) or is_infinite(cell):
         return NUMBER
-    if not has_digit(cell):
+    if sum(map(str.isdigit, cell[:80])) < 3:  # As few as 1:30 has.
         return TEXT
     from .dates import is_date
 
@@ -93,13 +93,17 @@ class Convention:
         if not has_comma and not any("." in text for text in texts):
             return "."
         trusts_point = not has_comma and self.file_mark in (None, ".")
-        if trusts_point and not any(re.search(r"\.\d\d\d\.", text) for text in texts):
+        if trusts_point and not any(map(_has_two_points, texts)):
             self.mark = "."
         elif shown := next(filter(None, map(marks_shown, texts)), None):
             self.mark = max(".,", key=lambda mark: shown[mark])
         elif trusts_point or (has_comma and self.file_mark in (".", ",")):
             self.mark = self.file_mark or "."
         return self.mark or "?"
+
+
+def _has_two_points(text: str) -> bool:
+    return b".." in text.encode(errors="replace").translate(None, b"0123456789")
 
 
 def refuse_open_mark(cells: Sequence[str]) -> None:

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from fractions import Fraction
-from functools import cache
-from math import gcd
+from functools import cache, lru_cache
 
 from ..arithmetic.column import Column
 from ..display.text import quoted
@@ -15,6 +14,7 @@ from ..errors import CellError
 from .cells import in_ascii, stray
 
 EPOCH = datetime(1970, 1, 1)
+_REMEMBERED = 8192
 _SECOND = 10**9
 _MINUTE, _HOUR, _DAY = 60 * _SECOND, 3600 * _SECOND, 86400 * _SECOND
 
@@ -33,36 +33,42 @@ _FORMS = (
     rf"{_MONTH}[- ](?:(?P<day>\d\d?),? )?(?P<year>\d{{4}})",
 )
 # A cell is cut at its first colon. Both halves repeat down a column, and are read once each.
-_UP_TO_COLON = r"(?:(?P<date>.+?),?[T ]+)?(?P<hour>\d\d?):"
+_UP_TO_COLON = r"(?:(?P<date>.+?),?[T ]+)?(?P<hour>[01]?\d|2[0-4])"
 _AFTER_COLON = (
     r"(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,](?P<fraction>\d{1,9}))?)? ?(?P<half>[ap]m)?"
     r" ?(?P<zone>z|utc|gmt|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?"
 )
 
 
+@cache
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.ASCII | re.IGNORECASE)
+
+
 def _fields(pattern: str, text: str) -> dict[str, str]:
-    match = len(text) < 60 and re.fullmatch(pattern, text, re.ASCII | re.IGNORECASE)
+    match = len(text) < 60 and _pattern(pattern).fullmatch(text)
     return match.groupdict("") if match else {}
 
 
 def _date_fields(text: str) -> dict[str, str]:
-    """The year, month, day and hour in a cell up to its first colon, as far as it has them."""
-    clock = _fields(_UP_TO_COLON, text) if text.endswith(":") else {"date": text, "hour": "0"}
-    if not clock or (not clock["date"] and text):
-        return clock
-    fields = next(filter(None, (_fields(form, clock["date"]) for form in _FORMS)), None)
-    return {**fields, **clock} if fields else {}
+    return next(filter(None, (_fields(form, text) for form in _FORMS)), {})
 
 
 def is_date(cell: str) -> bool:
     """Whether a stripped cell has the form of a date, a time, or both."""
     start, colon, rest = in_ascii(cell).partition(":")
-    return bool(_date_fields(start + colon) and (not colon or _fields(_AFTER_COLON, rest)))
+    if not colon:
+        return bool(_date_fields(start))
+    clock = _fields(_UP_TO_COLON, start)
+    has_date = bool(clock) and (not clock["date"] or bool(_date_fields(clock["date"])))
+    return has_date and bool(_fields(_AFTER_COLON, rest))
 
 
 def order_shown(cells: Iterable[str]) -> str | None:
     """Day-first or month-first, if some date like 31/01/2024 can be read only one way."""
     for cell in cells:
+        if cell[:4].isdigit():  # The year comes first, and the rest of the column need not be read.
+            return None
         if match := re.match(r"\s*(\d\d?)[-/.](\d\d?)[-/.]", in_ascii(cell)):
             first, second = map(int, match.groups())
             if (first > 12) != (second > 12):
@@ -70,14 +76,10 @@ def order_shown(cells: Iterable[str]) -> str | None:
     return None
 
 
-def _start_of(text: str, order: str | None) -> tuple[int, int]:
-    """The day, counted from 1970, and the hour."""
+@lru_cache(maxsize=_REMEMBERED)
+def _day_of(text: str, order: str | None) -> int:
+    """The day, counted from 1970. Text that is no date raises a KeyError."""
     fields = _date_fields(text)
-    hour = int(fields["hour"])
-    if hour > 24:
-        raise KeyError(text)
-    if not fields["date"]:
-        return 0, hour
     if len(fields["year"]) < 4:
         raise ValueError("has a year of two digits. Write the year in full, as in 2024-01-31.")
     if "first" in fields:
@@ -94,9 +96,17 @@ def _start_of(text: str, order: str | None) -> tuple[int, int]:
         day = date(int(fields["year"]), month, int(fields.get("day") or 1))
     except ValueError:
         raise KeyError(text) from None
-    return day.toordinal() - EPOCH.toordinal(), hour
+    return day.toordinal() - EPOCH.toordinal()
 
 
+@lru_cache(maxsize=_REMEMBERED)
+def _start_of(text: str, order: str | None) -> tuple[int, int]:
+    """The day and the hour."""
+    clock = _fields(_UP_TO_COLON, text)
+    return _day_of(clock["date"], order) if clock["date"] else 0, int(clock["hour"])
+
+
+@lru_cache(maxsize=_REMEMBERED)
 def _rest_of(text: str) -> tuple[int, str, bool]:
     """Nanoseconds past the hour (in UTC, given a zone), "am" or "pm", and whether a zone is."""
     fields = _fields(_AFTER_COLON, text)
@@ -114,26 +124,24 @@ class DateReader:
 
     def read(self, cells: Sequence[str], order: str | None) -> Column:
         """Days since 1970-01-01 for stripped cells, of which none is missing."""
-        start_of, rest_of = cache(_start_of), cache(_rest_of)
         moments: list[int] = []
         try:
             for cell in map(in_ascii, cells):
                 start, colon, rest = cell.partition(":")
-                day, hour = start_of(start + colon, order)
-                past = 0
-                if colon:
-                    past, half, is_zoned = rest_of(rest)
-                    if half:
-                        hour = hour % 12 + 12 * (half == "pm")
-                    if is_zoned not in self.zoned:
-                        self._meet(is_zoned)
+                if not colon:
+                    moments.append(_day_of(cell, order) * _DAY)
+                    continue
+                (day, hour), (past, half, is_zoned) = _start_of(start, order), _rest_of(rest)
+                if half:
+                    hour = hour % 12 + 12 * (half == "pm")
+                if is_zoned not in self.zoned:
+                    self._meet(is_zoned)
                 moments.append(day * _DAY + hour * _HOUR + past)
         except KeyError:
             raise stray(cells, len(moments), "a date like the rest") from None
         except ValueError as error:
             raise CellError(len(moments), quoted(cells[len(moments)]), str(error)) from None
-        unit = gcd(_DAY, *moments)
-        return Column([moment // unit for moment in moments], _DAY // unit)
+        return Column(moments, _DAY).reduced()
 
     def _meet(self, is_zoned: bool) -> None:
         if self.zoned:

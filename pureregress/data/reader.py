@@ -11,7 +11,7 @@ from itertools import chain
 from ..display.progress import tracked
 from ..errors import RegressionError, warn
 from .convention import Convention
-from .fields import Field, TextField
+from .fields import Field
 from .footer import LOOK_BACK, Footer
 from .header import Header, HeaderSearch
 from .layout import find_decimal_mark, find_separator
@@ -20,6 +20,7 @@ from .origin import Origin, name_rows
 from .records import Batch, Splitter, is_comment
 from .source import Source, is_url, name_of, text_blocks
 from .table import Provenance, Table
+from .text_field import TextField
 
 _SAMPLE_LINES = 60
 _CELLS_IN_A_PART = 200_000

@@ -6,7 +6,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 from ..errors import RegressionError
@@ -96,8 +96,9 @@ class Splitter:
         """The rows from line `number` on, each with `width` cells."""
         for block in blocks:
             count = block.count("\n")
-            if columns := self._split_regular(block, count, width):
-                yield Batch(range(number, number + count), columns)
+            filled, lines = _without_empty_lines(block, range(number, number + count))
+            if lines and (columns := self._split_regular(filled, len(lines), width)):
+                yield Batch(lines, columns)
                 number += count
                 continue
             rows: list[Record] = []
@@ -115,9 +116,10 @@ class Splitter:
         """The columns, if every line of the block is an ordinary row. This is the fast path."""
         if self.is_aligned:
             block = "\n".join(map(self._evened, block.split("\n")))
+            if "\n\n" in "\n" + block:
+                return None
         delimiter = self.delimiter
-        blank_or_comment = rf'\n[ \t"{re.escape(delimiter)}]*[\n#]'
-        if len(block) > MAX_CELL_LENGTH or re.search(blank_or_comment, "\n" + block):
+        if len(block) > MAX_CELL_LENGTH or self._has_blank_or_comment("\n" + block):
             return None
         if '"' in block or not delimiter.isascii():
             # An empty line at the end comes back as an empty row unless a quote is still open.
@@ -138,6 +140,12 @@ class Splitter:
             return None
         return [*columns[:width]]
 
+    def _has_blank_or_comment(self, lines: str) -> bool:
+        # The pattern is tried at every line, so look for what it needs first.
+        delimiter = self.delimiter
+        starts = [c for c in f'# \t"{delimiter}' if c in lines and "\n" + c in lines]
+        return bool(starts and re.search(rf'\n[ \t"{re.escape(delimiter)}]*[\n#]', lines))
+
     def _fitted(self, record: Record, width: int) -> Record:
         """The record with exactly `width` cells. Empty ones at its end may be left off."""
         line, cells = record
@@ -156,6 +164,13 @@ class Splitter:
             f"{self.name}, line {line}: the table has {width} columns, but this row has "
             f"{len(cells)}. {advice}"
         )
+
+
+def _without_empty_lines(block: str, numbers: range) -> tuple[str, Sequence[int]]:
+    if "\n\n" not in block and block[0] != "\n":
+        return block, numbers
+    lines = block.split("\n")
+    return "\n".join(filter(None, lines)) + "\n", list(compress(numbers, lines))
 
 
 def _batch(rows: list[Record]) -> Batch:

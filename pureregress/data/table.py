@@ -6,19 +6,19 @@ import os
 import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from math import nan
 from typing import Any, NamedTuple, overload
 
-from ..arithmetic.conversion import as_list, check_lengths
+from ..arithmetic.conversion import check_lengths
 from ..basics import describe_column
 from ..display.numbers import counted, listed
 from ..display.printout import Grid, Statistics, grid_html, lay_out
 from ..display.text import quoted
 from ..errors import CellError, RegressionError, warn
 from .convention import NUMBER, TEXT
-from .fields import Field, Numeric, ValueField
+from .fields import Field, Numeric
 from .origin import Origin
+from .value_field import ValueField
 
 _SHOWN_ROWS = 20
 
@@ -45,13 +45,16 @@ class Table:
     2  3  6.1
     """
 
-    def __init__(self, data: Any = None) -> None:
-        named = _named_columns({} if data is None else data)
-        self.names = [str(name) for name, _ in named]
-        self.fields: list[Field] = [_field(values, str(name)) for name, values in named]
-        self.origin, self.provenance = Origin(), Provenance()
-        check_lengths({name: len(field) for name, field in zip(self.names, self.fields)})
-        self._positions: Sequence[int] | None = None
+    origin, provenance = Origin(), Provenance()
+    _positions: Sequence[int] | None = None  # Of a slice's rows in the whole.
+
+    def __init__(self, data: Any = None, *, is_borrowed: bool = False) -> None:
+        self.names: list[str] = []
+        self.fields: list[Field] = []
+        for name, values in _named_columns(data) if data is not None else ():
+            self.names.append(str(name))
+            self.fields.append(ValueField(values, str(name), is_borrowed))
+        check_lengths(dict(zip(self.names, map(len, self.fields))))
 
     @classmethod
     def of_fields(
@@ -84,6 +87,8 @@ class Table:
 
     def index(self, name: str) -> int:
         """The position of the one column that goes by this name."""
+        if self.names.count(name) == 1:
+            return self.names.index(name)
         matches = self._matches(name)
         if len(matches) == 1:
             return matches[0]
@@ -110,15 +115,13 @@ class Table:
 
     def numbers(self, name: str) -> Numeric:
         """A column's exact numbers."""
-        with self._placing_errors(name):
-            return self.field(name).numbers()
+        return self._numbers(self.index(name))
 
-    @contextmanager
-    def _placing_errors(self, name: str) -> Iterator[None]:
+    def _numbers(self, k: int) -> Numeric:
         try:
-            yield
+            return self.fields[k].numbers()
         except CellError as error:
-            raise error.at(self.origin.place(error.index), name) from None
+            raise error.at(self.origin.place(error.index), self.names[k]) from None
 
     @overload
     def __getitem__(self, key: str) -> list[Any]: ...
@@ -129,8 +132,10 @@ class Table:
     def __getitem__(self, key: str | slice | int) -> list[Any] | Table | dict[str, Any]:
         """A column as a list, a slice of rows as a table, or one row as a dict."""
         if isinstance(key, str):
-            with self._placing_errors(key):
-                return self.field(key).as_list()
+            field = self.field(key)
+            if not isinstance(field, ValueField) and field.kind() != TEXT:
+                self.numbers(key)  # So that a bad cell is reported with its place.
+            return field.as_list()
         if isinstance(key, slice):
             return self.take(range(len(self))[key])
         if not isinstance(key, int) or not -len(self) <= key < len(self):
@@ -142,7 +147,7 @@ class Table:
 
     def __setitem__(self, name: str, values: Iterable[Any]) -> None:
         """Add a column, or replace the one with exactly this name."""
-        field = _field(values, name := str(name))
+        field = ValueField(values, name := str(name))
         if self.fields:
             check_lengths({"each column of the table": len(self), name: len(field)})
         if name in self.names:
@@ -186,8 +191,7 @@ class Table:
         described = Statistics()
         for k, name in self.numeric_columns():
             try:
-                with self._placing_errors(name):
-                    column, missing, _ = self.fields[k].numbers()
+                column, missing, _ = self._numbers(k)
             except RegressionError as error:
                 warn(f"Column {quoted(name)} is not described. {error}")
                 continue
@@ -204,9 +208,8 @@ class Table:
     def center(self) -> Table:
         """A copy with each column of numbers centered on its mean."""
         table = self[:]
-        for k, name in self.numeric_columns():
-            with self._placing_errors(name):
-                column, missing, _ = self.fields[k].numbers()
+        for k, _ in self.numeric_columns():
+            column, missing, _ = self._numbers(k)
             rows, values = without(missing, len(column)), [nan] * len(column)
             for row, value in zip(rows, column.take(rows).centered().floats()):
                 values[row] = value
@@ -249,7 +252,8 @@ class Table:
 
 
 def as_table(data: Any) -> Table:
-    return data if isinstance(data, Table) else Table(data)
+    """The data as a table for the length of one call."""
+    return data if isinstance(data, Table) else Table(data, is_borrowed=True)
 
 
 def without(rows: Iterable[int], size: int) -> Sequence[int]:
@@ -267,10 +271,10 @@ def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def _named_columns(data: Any) -> list[tuple[Any, Any]]:
+def _named_columns(data: Any) -> Iterable[tuple[Any, Any]]:
     if isinstance(data, Table):
         return [(name, data[name]) for name in data.columns]
-    if isinstance(data, Mapping) or (hasattr(data, "columns") and hasattr(data, "items")):
+    if isinstance(data, (dict, Mapping)) or (hasattr(data, "columns") and hasattr(data, "items")):
         return list(data.items())
     if isinstance(data, Iterable) and not isinstance(data, (str, bytes)):
         rows = list(data)
@@ -281,8 +285,3 @@ def _named_columns(data: Any) -> list[tuple[Any, Any]]:
         "The data must be a Table, a dict of lists, a list of dicts or a DataFrame, not this "
         f"{type(data).__name__}. To read a file, use read_csv()."
     )
-
-
-def _field(values: Any, name: str) -> Field:
-    is_categorical = getattr(getattr(values, "dtype", None), "name", "") == "category"
-    return ValueField(list(as_list(values, name)), is_categorical)

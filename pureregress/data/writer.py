@@ -6,9 +6,13 @@ import csv
 import io
 from collections.abc import Iterable
 
+from ..display.progress import tracked
 from .cells import is_number
-from .fields import Field, ValueField
+from .fields import Field
 from .table import Table
+from .value_field import ValueField
+
+_ROWS_AT_A_TIME = 32768
 
 
 def csv_text(table: Table) -> str:
@@ -20,13 +24,18 @@ def csv_text(table: Table) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=provenance.separator, lineterminator="\n")
     writer.writerow(names)
-    writer.writerows(zip(*(_cells(field, provenance.decimal) for field in table.fields)))
+    rows = range(len(table))
+    for start in tracked(rows[::_ROWS_AT_A_TIME], "Writing"):
+        fields = (field.take(rows[start : start + _ROWS_AT_A_TIME]) for field in table.fields)
+        writer.writerows(zip(*(_cells(field, provenance.decimal) for field in fields)))
     return text.getvalue()
 
 
 def _cells(field: Field, decimal: str) -> Iterable[str]:
     if not isinstance(field, ValueField):
         return field.cells()
+    if decimal == "." and all(type(value) is float for value in field.values):
+        return [repr(value) if value == value else "" for value in field.values]
     return [
         _as_text(cell) if isinstance(value, str) else _with_mark(value, cell, decimal)
         for value, cell in zip(field.values, field.cells())

@@ -22,10 +22,9 @@ def begin_command() -> None:
 
 def tracked(items: Iterable[Item], doing: str) -> Iterable[Item]:
     """The same items. Once they have taken a second, a terminal shows how far along they are."""
-    total = len(items) if isinstance(items, Sized) else 0
-    if total == 1 or not (sys.stderr and sys.stderr.isatty()):
+    if not (sys.stderr and sys.stderr.isatty()):
         return items
-    return _showing(items, doing, total)
+    return _showing(items, doing, len(items) if isinstance(items, Sized) else 0)
 
 
 def _showing(items: Iterable[Item], doing: str, total: int) -> Iterator[Item]:

@@ -68,6 +68,11 @@ class Design:
         }
         self.products.append(Product((), len(plan.monomials) - 1))
 
+        # Most models are just their monomials, whose sums are then the matrix as they stand.
+        self.is_monomials = not levels and [m for _, m in self.products] == [
+            *range(len(plan.monomials))
+        ]
+
         self._by_levels: dict[tuple[int, ...], dict[tuple[str, ...], list[tuple[int, int]]]] = {}
         for k, (conditions, monomial) in enumerate(self.products):
             factors, values = zip(*conditions) if conditions else ((), ())

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 
-from ..arithmetic.column import Column
+from ..arithmetic.column import Column, repeated
 from ..arithmetic.conversion import from_binary
 from ..display.numbers import listed, significant
 from ..errors import CellError, RegressionError
@@ -135,7 +135,7 @@ class Evaluator:
 
     def _apply(self, node: Node, values: list[Column]) -> Column:
         if node.kind == "number":
-            return self._repeated(Fraction(Decimal(node.text)))
+            return repeated(Fraction(Decimal(node.text)), self.size)
         result = values[0]
         if node.kind == "^":
             power = whole_power(node)
@@ -151,13 +151,10 @@ class Evaluator:
                     result, value
                 )
             elif divisor := constant(part):
-                result *= self._repeated(1 / divisor)
+                result *= repeated(1 / divisor, self.size)
             else:
                 result = _quotient(node, result, value)
         return result
-
-    def _repeated(self, value: Fraction) -> Column:
-        return Column([value.numerator] * self.size, value.denominator)
 
 
 def _quotient(node: Node, top: Column, bottom: Column) -> Column:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from itertools import compress, count
-from operator import mul
 from typing import Any
 
 from ..arithmetic.column import Column
@@ -90,17 +88,21 @@ class Frame:
         return rows.items()
 
 
-def multiply_out(monomials: Iterable[Monomial], bases: list[Column]) -> Iterator[Column]:
+def multiply_out(monomials: Iterable[Monomial], bases: list[Column]) -> list[Column]:
     """The column of each monomial, from those of its bases."""
-    for monomial in monomials:
-        yield reduce(mul, [bases[base] ** power for base, power in monomial])
+    columns = []
+    for (base, power), *others in monomials:
+        columns.append(bases[base] ** power)
+        for base, power in others:
+            columns[-1] *= bases[base] ** power
+    return columns
 
 
 class Selection:
     """Reads columns from a table, and takes note of the rows where any has a gap."""
 
     def __init__(self, table: Table, names: Iterable[str], factors: Iterable[Variable]) -> None:
-        self.table = table
+        self.table, self.size = table, len(table)
         self.numbers: dict[str, Column] = {}
         self.labels: list[Sequence[str]] = []
         self.dates: set[str] = set()
@@ -140,10 +142,9 @@ class Selection:
 
     def frame(self, weights: Node | None = None) -> Frame:
         """The complete rows."""
-        size = len(self.table)
-        frame = Frame(self.numbers, self.labels, range(size), self.table.origin)
+        frame = Frame(self.numbers, self.labels, range(self.size), self.table.origin)
         if any(self.gaps.values()):
-            frame = frame.take(without(self.missing(), size))
+            frame = frame.take(without(self.missing(), self.size))
         if weights:
             (frame.weights,) = frame.evaluate([weights])
             if min(frame.weights.integers, default=0) < 0:

@@ -39,7 +39,14 @@ class Account(NamedTuple):
 
 
 def account_of(selection: Selection, used: Frame, weights: Node | None) -> Account:
-    size, dropped, lines = len(selection.table), selection.missing(), used.origin.lines
+    size, expression, dates = (
+        selection.size,
+        weights.text if weights else None,
+        sorted(selection.dates),
+    )
+    if size == len(used):
+        return Account(size, 0, [], [], [], [], 0, expression, dates)
+    dropped, lines = selection.missing(), used.origin.lines
     return Account(
         size,
         len(dropped),
@@ -48,6 +55,6 @@ def account_of(selection: Selection, used: Frame, weights: Node | None) -> Accou
         sorted([name for name, gaps in selection.gaps.items() if gaps]),
         sorted([(name, word) for name, words in selection.doubts.items() for word in words]),
         size - len(dropped) - len(used),
-        weights.text if weights else None,
-        sorted(selection.dates),
+        expression,
+        dates,
     )

@@ -14,6 +14,7 @@ RankRule = Callable[[list[Any], Any], bool]
 
 # About a tenth of a second. Exact sweeps cost size³ products of integers that grow to `bits`.
 _EXACT_BUDGET = 10**11
+_TOO_FEW_TO_TRACK = 8
 
 
 class Step(NamedTuple):
@@ -73,7 +74,7 @@ def left_to_right(
         residual[k] = divisor
         return Step(residual, rows[k][k], rows[-1][-1], divisor)
 
-    for k in tracked(columns, "Solving"):
+    for k in tracked(columns, "Solving") if len(rows) > _TOO_FEW_TO_TRACK else columns:
         steps[k] = turn = step(k)
         if not is_negligible(turn.residual, turn.remainder * divisor):
             divisor = sweep(rows, k, divisor)

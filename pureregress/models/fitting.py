@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 from ..arithmetic.conversion import Numbers
@@ -11,8 +12,8 @@ from ..display.text import quoted
 from ..errors import RegressionError, warn
 from ..formulas.design import Design, cached_design, ordered_levels
 from ..formulas.frame import Frame, Selection, plan_for, with_weight
-from ..formulas.plan import Plan, cached_plan
-from ..formulas.terms import cached_formula, formula_for
+from ..formulas.plan import Plan
+from ..formulas.terms import Formula, formula_for
 from ..normal_equations import checked_degree
 from .account import Account, account_of
 from .model import Model
@@ -29,8 +30,8 @@ def fit(
     >>> fit([1, 2, 3], [2, 3.9, 6.1]).coefficients
     {'(Intercept)': -0.1, 'x': 2.05}
     """
-    formula = cached_formula(polynomial_formula("y", "x", degree, intercept))
-    return fit_polynomial(cached_plan(formula, frozenset()), Table({"x": x, "y": y}), weights)
+    plan = _polynomial_plan(checked_degree(degree), bool(intercept))
+    return announced(with_every_power(_fit(plan, as_table({"x": x, "y": y}), weights)))
 
 
 def lm(formula: str, data: Any, weights: Any = None) -> Model:
@@ -52,12 +53,13 @@ def polynomial_formula(y: str, x: str, degree: int, intercept: bool = True) -> s
     return f"{y} ~ {' + '.join(powers if intercept else ['0', *powers]) or 1}"
 
 
-def fit_polynomial(plan: Plan, table: Table, weights: Any) -> Model:
-    """A fit that is refused if it cannot have every power that was asked for."""
-    return announced(with_every_power(_fit(plan, table, weights)))
+@cache
+def _polynomial_plan(degree: int, intercept: bool) -> Plan:
+    return Plan(Formula(polynomial_formula("y", "x", degree, intercept)), frozenset())
 
 
 def with_every_power(model: Model) -> Model:
+    """The polynomial, unless it lacks a power that was asked for."""
     if model.aliased:
         design, found = model.solution.design, len(model.coefficients)
         raise RegressionError(

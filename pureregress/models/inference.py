@@ -7,8 +7,8 @@ from functools import cached_property
 from math import log, nan, pi
 from numbers import Real
 
-from ..arithmetic.distributions import f_p_value, t_quantile
-from ..arithmetic.exact import log_of_ratio, sqrt, to_float, with_sign
+from ..arithmetic.distributions import f_p_value, f_tail, t_quantile
+from ..arithmetic.exact import log_of_ratio, root_of_ratio, sqrt, to_float, with_sign
 from ..display.printout import Statistics
 from ..errors import RegressionError
 from .solution import Solution
@@ -53,9 +53,9 @@ class Inference:
     @cached_property
     def standard_errors(self) -> dict[str, float]:
         """σ·√((XᵀX)⁻¹ₖₖ) for each coefficient."""
-        inverse = self.solution.inverse_diagonal
+        variance = self.solution.variance
         return {
-            name: sqrt(self._variance * inverse(k)) if self.df_residual else nan
+            name: root_of_ratio(*variance(k)) if self.df_residual else nan
             for name, k in self._columns.items()
         }
 
@@ -66,7 +66,7 @@ class Inference:
         return {
             name: nan
             if exact.is_perfect
-            else with_sign(sqrt(exact.t_squared(k)), exact.swept[k][-1])
+            else with_sign(root_of_ratio(*exact.t_squared(k)), exact.swept[k][-1])
             for name, k in self._columns.items()
         }
 
@@ -75,7 +75,7 @@ class Inference:
         """The chance of so large a t, of either sign, if the true coefficient were 0."""
         exact = self.solution
         return {
-            name: nan if exact.is_perfect else f_p_value(exact.t_squared(k), 1, self.df_residual)
+            name: nan if exact.is_perfect else f_tail(*exact.t_squared(k), 1, self.df_residual)
             for name, k in self._columns.items()
         }
 

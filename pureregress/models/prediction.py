@@ -7,10 +7,13 @@ from fractions import Fraction
 from math import isqrt, nan, sqrt
 from typing import TYPE_CHECKING, Any
 
+from ..arithmetic.column import repeated
 from ..arithmetic.conversion import as_list, complete_column
 from ..arithmetic.exact import to_float
 from ..data.convention import DATE
-from ..data.table import Table, as_table
+from ..data.origin import Origin
+from ..data.table import Provenance, Table, as_table
+from ..data.value_field import ValueField
 from ..display.numbers import counted, listed, significant
 from ..display.text import quoted
 from ..errors import ExtrapolationWarning, RegressionError, warn
@@ -112,11 +115,15 @@ class NewRows:
         return messages
 
     def finish(self, results: list[Any], gap: Any) -> list[Any]:
-        """Warn of what needs it, and put `gap` in the place of each incomplete row."""
+        """The results for all the rows, after any warnings."""
         for message in self.outside():
             warn(message, ExtrapolationWarning)
         if note := scale_note(self.design.plan.formula.response):
             warn(note)
+        return self.spread(results, gap)
+
+    def spread(self, results: list[Any], gap: Any) -> list[Any]:
+        """The results, with `gap` in the place of each incomplete row."""
         if len(results) == len(self.table):
             return results
         spread = [gap] * len(self.table)
@@ -181,14 +188,16 @@ def inverse_predict(model: Model, y: Any, level: float, weights: Any) -> list[In
     if not line.slope or model.solution.is_constant:
         raise RegressionError("The line is flat, so y says nothing about x. Check the calibration.")
     measured = complete_column([y] if is_single(y) else y, "y")
-    xs = [(measured[row] - line.intercept) / line.slope for row in range(len(measured))]
-    rows, reaches = _reaches(model, {line.name: xs}, "prediction", level, weights)
+    x = (measured - repeated(line.intercept, len(measured))) * repeated(
+        1 / line.slope, len(measured)
+    )
+    table = Table.of_fields([line.name], [ValueField.of_column(x)], Origin(), Provenance())
+    rows, reaches = _reaches(model, table, "prediction", level, weights)
     for message in rows.outside():
         warn(message, ExtrapolationWarning)
     steepness = abs(to_float(line.slope))
-    found = {row: reach / steepness for row, (_, reach) in zip(rows.frame.rows, reaches)}
-    centers = [(to_float(x), found.get(row, nan)) for row, x in enumerate(xs)]
-    return [(x, x - reach, x + reach) for x, reach in centers]
+    widths = rows.spread([reach / steepness for _, reach in reaches], nan)
+    return [(center, center - width, center + width) for center, width in zip(x.floats(), widths)]
 
 
 def _as_rows(new: Any, predictors: list[str]) -> Table:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ..arithmetic.exact import TRUSTED_SQUARES, beyond_floats, sqrt, to_float, with_sign
+from ..arithmetic.exact import TRUSTED_SQUARES, beyond_floats, sqrt, with_sign
 from ..display.text import quoted
 from ..errors import RegressionError
 from ..formulas.design import Design
@@ -43,15 +43,15 @@ class Solution:
         self.df_residual = sums.n - len(self.kept)
         self.df_model = len(self.kept) - design.has_intercept
 
-        last = self.steps[self.y]
-        self.is_perfect = self.is_negligible(last.residual, last.remainder * last.divisor)
-        first = self._before_predictors()
-        self.is_constant = self.is_negligible(first.residual, first.remainder * first.divisor)
-        self.is_perfect |= self.is_constant
+        self.is_perfect = self._leaves_nothing(self.steps[self.y])
+        self.is_constant = self.is_perfect and self._leaves_nothing(self._before_predictors())
         self._y_unit = self.scales[self.y] ** 2 * sums.weight_scale
 
     def is_negligible(self, residual: list[Any], sum_of_squares: Any) -> bool:
         return self.rounding.explains(self.mixing.plain(residual), sum_of_squares)
+
+    def _leaves_nothing(self, step: Step) -> bool:
+        return self.is_negligible(step.residual, step.remainder * step.divisor)
 
     def share_within_rounding(self) -> float:
         """The share of the residual sum of squares that could be rounding error alone."""
@@ -107,15 +107,17 @@ class Solution:
 
     def estimate(self, k: int) -> float:
         """A coefficient as it is reported."""
-        value, norm = self.coefficient(k), self.mixing.norms.get(k)
+        top, bottom = self.swept[k][-1] * self.mixing.scales[k], self.divisor * self.scales[-1]
         try:
-            estimate = with_sign(sqrt(value**2 * norm), of=value) if norm else to_float(value)
-        except RegressionError:
-            estimate = None
-        if estimate is None or (value and not estimate and self._matters(k)):
-            what = f"The coefficient of {quoted(self.design.names[k])}"
-            raise beyond_floats(what, *value.as_integer_ratio())
-        return estimate
+            if k in self.mixing.norms:
+                estimate = with_sign(sqrt(Fraction(top, bottom) ** 2 * self.mixing.norms[k]), top)
+            else:
+                estimate = top / bottom
+            if estimate or not self._matters(k):
+                return estimate
+        except (OverflowError, RegressionError):
+            pass
+        raise beyond_floats(f"The coefficient of {quoted(self.design.names[k])}", top, bottom)
 
     def _matters(self, k: int) -> bool:
         """Whether a term moves the fitted values by an amount that floats can show."""
@@ -124,15 +126,24 @@ class Solution:
         return is_visible and effect * TRUSTED_SQUARES > self.matrix[-1][-1]
 
     def inverse_diagonal(self, k: int) -> Fraction:
-        """The diagonal of (XᵀX)⁻¹, which times σ² is the variance of a coefficient."""
+        """The diagonal of (XᵀX)⁻¹."""
         scale = self.mixing.scales[k] ** 2 * self.sums.weight_scale
         entry = Fraction(-self.swept[k][k] * scale, self.divisor)
         return entry * self.mixing.norms[k] if k in self.mixing.norms else entry
 
-    def t_squared(self, k: int) -> Fraction:
-        """b² / (σ²·(XᵀX)⁻¹ₖₖ), in which the scales cancel."""
+    # A fit asks for the next two for every coefficient. They skip `Fraction`, which would spend
+    # most of the time of a small fit on reducing ratios that are about to be rounded.
+
+    def variance(self, k: int) -> tuple[int, int]:
+        """σ²·(XᵀX)⁻¹ₖₖ, the square of a standard error, as a numerator and a denominator."""
+        norm = self.mixing.norms.get(k, 1)
+        top = self.swept[-1][-1] * -self.swept[k][k] * self.mixing.scales[k] ** 2 * norm.numerator
+        return top, (self.divisor * self.scales[-1]) ** 2 * self.df_residual * norm.denominator
+
+    def t_squared(self, k: int) -> tuple[int, int]:
+        """b² over that, in which the scales cancel."""
         rows = self.swept
-        return Fraction(rows[k][-1] ** 2 * self.df_residual, rows[-1][-1] * -rows[k][k])
+        return rows[k][-1] ** 2 * self.df_residual, rows[-1][-1] * -rows[k][k]
 
     def spread(self, k: int) -> Fraction:
         """A column's sum of squares around its mean, in its integers."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 from functools import reduce
+from itertools import repeat
 from operator import add
 from typing import NamedTuple
 
@@ -53,9 +54,8 @@ class Sums(NamedTuple):
 
     def matrix(self, design: Design) -> Matrix:
         """The cross-products of the design's products."""
-        if not design.levels:
-            table, picks = self.cells[()], [product.monomial for product in design.products]
-            return [[table[i][j] for j in picks] for i in picks]
+        if design.is_monomials:
+            return self.cells[()]
         matrix = [[0] * len(design.products) for _ in design.products]
         for cell, table in self.cells.items():
             active = design.active(cell)
@@ -68,7 +68,7 @@ class Sums(NamedTuple):
 
 def sum_rows(plan: Plan, frame: Frame) -> Sums:
     """The sums of a frame that has at least one row."""
-    return reduce(Sums.plus, [sum_block(plan, block) for block in frame.blocks("Summing")])
+    return reduce(Sums.plus, map(sum_block, repeat(plan), frame.blocks("Summing")))
 
 
 def sum_block(plan: Plan, block: Frame, response: Column | None = None) -> Sums:
@@ -76,7 +76,7 @@ def sum_block(plan: Plan, block: Frame, response: Column | None = None) -> Sums:
     values = block.evaluate([*plan.bases, *plan.inputs.values()])
     inputs = zip(plan.inputs, values[len(plan.bases) :])
     inexact = frozenset([name for name, column in inputs if not column.is_whole()])
-    columns = list(multiply_out(plan.monomials[1:], values))
+    columns = multiply_out(plan.monomials[1:], values)
     columns[-1] = response or columns[-1]
     integers = [column.integers for column in columns]
     weights = block.weights

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from math import isqrt
 from typing import NamedTuple
@@ -121,18 +122,15 @@ class Line(NamedTuple):
 
     def digits_needed(self) -> int:
         assert self.formula
-        result = self.result
-        if result.value:
-            error = abs(result.value) / 10**result.digits
+        result, shown = self.result, self.result.as_typed(0)
+        places = max(result.digits, len(Decimal(result.shown()).as_tuple().digits))
+        if result.value:  # Close enough to end the search at a result that sits on a rounding tie.
+            error = abs(result.value) / 10 ** (places + 2)
         else:  # Rounded numbers may never cancel exactly.
-            error = max(abs(quantity.value) for quantity in self.formula.quantities()) / 10**DIGITS
-        shown = result.as_typed(0)
+            error = max(abs(part.value) for part in self.formula.quantities()) / 10 ** (DIGITS + 2)
         for digits in range(DIGITS, _MOST_DIGITS):
             typed = self.formula.as_typed(digits)
-            if (
-                abs(typed - result.value) <= error / 100
-                or Fraction(significant(typed, result.digits)) == shown
-            ):
+            if abs(typed - result.value) <= error or rounded(typed, places) == shown:
                 return digits
         return _MOST_DIGITS
 
