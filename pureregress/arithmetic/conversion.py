@@ -69,7 +69,9 @@ def as_list(values: Any, name: str) -> list[Any]:
     is_scalar = not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0
     if is_scalar or isinstance(values, (str, bytes, Mapping)):
         kind = type(values).__name__
-        raise RegressionError(f"{name} must be a list of values, such as [1, 2.5], not a {kind}.")
+        raise RegressionError(
+            f"{name} must be a list of values, such as [1, 2.5], not this {kind}."
+        )
     # NumPy and pandas unpack themselves quickly, but turn NumPy's dates into bare integers.
     is_dates = getattr(getattr(values, "dtype", None), "kind", "") in ("M", "m")
     return list(values.tolist() if hasattr(values, "tolist") and not is_dates else values)

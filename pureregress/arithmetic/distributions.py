@@ -114,15 +114,17 @@ def _continued_fraction(a: float, b: float, x: float, gap: float) -> float:
     """DiDonato and Morris's fraction, evaluated from the front by Lentz's method."""
     value = above = a * (gap + 1) / (a + 1)
     below = 0.0
+    width, rise = a - 1, 2 - x
     for m in count(1.0):
-        width = a + 2 * m - 1
-        shared = m * (b - m) * x / width
-        top = shared * (a + m - 1) * (a + b + m - 1) * x / width
-        bottom = m + shared + (a + m) * (gap + 1 + m * (2 - x)) / (width + 2)
+        width += 2.0
+        ratio = x / width
+        shared, grown = m * (b - m) * ratio, a + m
+        top = shared * (grown - 1.0) * (grown + b - 1.0) * ratio
+        bottom = m + shared + grown * (gap + 1.0 + m * rise) / (width + 2.0)
         above = bottom + top / above
-        below = 1 / (bottom + top * below)
+        below = 1.0 / (bottom + top * below)
         change = above * below
         value *= change
-        if -1e-15 < change - 1 < 1e-15:
+        if -1e-15 < change - 1.0 < 1e-15:
             break
     return value

@@ -44,7 +44,9 @@ def name_of(source: Source) -> str:
     if isinstance(source, (str, os.PathLike)):
         return "standard input" if source == "-" else os.fspath(source)
     if not hasattr(source, "read"):
-        raise RegressionError(f"Give a path, a URL or an open file, not a {type(source).__name__}.")
+        raise RegressionError(
+            f"Give a path, a URL or an open file, not this {type(source).__name__}."
+        )
     name = getattr(source, "name", None)
     return name if isinstance(name, str) else "the file"
 

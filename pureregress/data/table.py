@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import nan
@@ -13,7 +12,7 @@ from ..arithmetic.conversion import check_lengths
 from ..basics import describe_column
 from ..display.numbers import counted, listed
 from ..display.printout import Grid, Statistics, grid_html, lay_out
-from ..display.text import quoted
+from ..display.text import folded, quoted
 from ..errors import CellError, RegressionError, warn
 from .convention import NUMBER, TEXT
 from .fields import Field, Numeric
@@ -83,7 +82,7 @@ class Table:
         """The columns with this very name, or else those that differ in case, spaces or form."""
         if name in self.names:
             return [k for k, other in enumerate(self.names) if other == name]
-        return [k for k, other in enumerate(self.names) if _folded(other) == _folded(name)]
+        return [k for k, other in enumerate(self.names) if folded(other) == folded(name)]
 
     def index(self, name: str) -> int:
         """The position of the one column that goes by this name."""
@@ -101,8 +100,8 @@ class Table:
             )
         from difflib import get_close_matches
 
-        by_folded = {_folded(other): other for other in self.names}
-        near = get_close_matches(_folded(name)[:200], by_folded, n=1, cutoff=0.5)
+        by_folded = {folded(other): other for other in self.names}
+        near = get_close_matches(folded(name)[:200], by_folded, n=1, cutoff=0.5)
         guess = f" Did you mean {quoted(by_folded[near[0]])}?" if near else ""
         known = listed([quoted(other) for other in self.columns], 20) or "none"
         raise RegressionError(
@@ -265,10 +264,6 @@ def without(rows: Iterable[int], size: int) -> Sequence[int]:
     for after, before in zip([-1, *gaps], [*gaps, size]):
         kept.extend(range(after + 1, before))
     return kept
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _named_columns(data: Any) -> Iterable[tuple[Any, Any]]:

@@ -23,11 +23,14 @@ class ValueField(Field):
     A column that is only borrowed for a fit is not copied, nor unpacked unless it is used.
     """
 
+    is_categorical = False
+
     def __init__(self, source: Any, name: str = "", is_borrowed: bool = False) -> None:
         self._source, self._name, self._values = source, name, None
         if type(source) is list:
             self._values = source if is_borrowed else list(source)
-        elif not (is_borrowed and getattr(source, "ndim", None) == 1):
+            return
+        if not (is_borrowed and getattr(source, "ndim", None) == 1):
             self._values = as_list(source, name)
         self.is_categorical = type(getattr(source, "dtype", None)).__name__ == "CategoricalDtype"
 
@@ -89,7 +92,11 @@ class ValueField(Field):
             text = self._as_text() if error.problem == NOT_A_NUMBER else None
             if text is None:
                 raise
-        return text.numbers()
+        try:
+            return text.numbers()
+        except CellError as error:  # The options of a file are no way out here.
+            problem = NOT_A_NUMBER if error.problem.startswith("is not a number") else error.problem
+            raise CellError(error.index, error.shown, problem) from None
 
 
 def _is_truth(value: Any) -> bool:

@@ -24,6 +24,8 @@ def significant(value: Fraction | float, digits: int = 6) -> str:
     """
     if value != value:
         return UNDEFINED
+    if isinstance(value, float) and abs(value) < 10**digits - 1:  # Python's own "g" is the same.
+        return f"{value or 0:.{digits}g}"
     number = rounded(value, digits)
     if digits <= number.adjusted() < 10:  # Whole digits are shown, never padded with zeros.
         return str(round(value))

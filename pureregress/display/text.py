@@ -40,6 +40,11 @@ def quoted(text: str) -> str:
     return f'"{shorten(printable(text[:200]), 60)}"'
 
 
+def folded(text: str) -> str:
+    """What is left of a name when case, spacing and Unicode form are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
 def width(text: str) -> int:
     """How many columns of a terminal the text takes.
 
@@ -85,7 +90,7 @@ def wrap(text: str, columns: int, indent: str = "") -> list[str]:
     `textwrap` counts characters, and so overruns on wide scripts.
     """
     lines = []
-    while width(text) > columns:
+    while len(text) > columns // 2 and width(text) > columns:
         start = head(text, columns) or text[0]
         space = text.rfind(" ", len(indent) + 1, len(start) + 1)
         end = space if space > 0 else max(len(start), len(indent) + 1)

@@ -178,6 +178,6 @@ def _in_floats(node: Node, function: Callable[..., float], *columns: Column) -> 
         if isinstance(error, RegressionError):
             raise
         row = len(results)
-    given = listed([significant(argument[row]) for argument in arguments])
+    given = significant(arguments[-1 if function is operator.truediv else 0][row])
     problem = f"has no finite value for {given}. Fix or remove the row, or change the expression."
     raise CellError(row, node.text, problem)

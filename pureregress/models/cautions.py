@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from ..data.origin import name_rows
 from ..display.numbers import counted, listed, significant
-from ..display.text import quoted
+from ..display.text import folded, quoted
 from ..formulas.expressions import names_in
 from .account import Account
-from .elimination import Step, eliminate, is_zero
+from .elimination import Step, eliminate, eliminate_among
 from .equation import log10_of, log_size, sum_of_terms
 from .solution import Solution
 
@@ -20,7 +20,9 @@ _MOST_OF_A_KIND = 5
 
 def cautions(solution: Solution, account: Account) -> list[str]:
     messages = list(_rows_left_out(account)) if account.dropped_count else []
-    if len(solution.kept) < len(solution.design.columns):
+    if solution.design.levels:
+        messages += _levels_alike(solution)
+    if solution.aliased:
         messages += _terms_left_out(solution)
     if solution.df_model > 1:
         messages += _near_ties(solution)
@@ -60,9 +62,21 @@ def _rows_left_out(account: Account) -> Iterator[str]:
         )
 
 
+def _levels_alike(solution: Solution) -> Iterator[str]:
+    """North and north are two levels, as in R, but seldom on purpose."""
+    for factor, levels in zip(solution.design.plan.factors, solution.design.levels):
+        spellings: dict[str, list[str]] = {}
+        for level in levels:
+            spellings.setdefault(folded(level).rstrip("."), []).append(quoted(level))
+        for alike in [group for group in spellings.values() if len(group) > 1][:_MOST_OF_A_KIND]:
+            yield (
+                f"{listed(alike)} are separate levels of {factor.text}. "
+                "If they are one, spell them the same."
+            )
+
+
 def _terms_left_out(solution: Solution) -> Iterator[str]:
-    design = solution.design
-    aliased = [k for k in design.columns if k not in solution.kept]
+    design, aliased = solution.design, solution.aliased
     for k in aliased[:_MOST_OF_A_KIND]:
         relation = solution.relation(k)
         effects = {j: log10_of(c) + log_size(solution, j) for j, c in enumerate(relation) if c}
@@ -80,34 +94,36 @@ def _terms_left_out(solution: Solution) -> Iterator[str]:
 
 def _near_ties(solution: Solution) -> Iterator[str]:
     """Columns that other variables all but determine. Powers of one variable are no surprise."""
-    design, matrix, kept = solution.design, solution.matrix, solution.kept
-
-    def remainder(k: int, steps: dict[int, Step]) -> Fraction:
-        return Fraction(steps[k].remainder, steps[k].divisor)
-
-    def sources(k: int) -> set[str]:
-        return {name for variable in design.sources[k] for name in names_in(variable.base)}
+    design, kept, steps = solution.design, solution.kept, solution.steps
+    suspects = {k for k in kept if k and _is_nearly_gone(solution, k)}
+    if not suspects:
+        return
+    names = [{name for v in term for name in names_in(v.base)} for term in design.sources]
 
     for term, columns in design.terms.items():
-        own = [k for k in columns if k in kept]
-        left = {k: remainder(k, solution.steps) * _NEARLY_COLLINEAR for k in own}
-        if not any(left[k] < solution.spread(k) for k in own):
+        strangers = [j for j in kept if 0 < j < columns.start and not names[j] & names[columns[0]]]
+        if not (strangers and suspects.intersection(columns)):
             continue
-        strangers = [j for j in kept if 0 < j < columns.start and not sources(j) & sources(own[0])]
-        if not strangers:
-            continue
-        family = [0, *(j for j in kept if 0 < j < columns.stop and j not in strangers), solution.y]
-        among = [[matrix[i][j] for j in family] for i in family]
-        steps = eliminate(among, range(len(family) - 1), is_zero).steps
-        for k in own:
-            if left[k] < remainder(family.index(k), steps):
-                c = solution.steps[k].residual
-                effects = {j: c[j] ** 2 * solution.spread(j) for j in strangers}
-                partners = [
-                    design.names[j] for j in strangers if 100 * effects[j] >= max(effects.values())
-                ]
+        if not solution.is_in_order and steps is solution.steps:
+            steps = eliminate(solution.matrix, kept, solution.is_negligible, keep_order=True).steps
+        family = [0, *(j for j in kept if 0 < j < columns.stop and j not in strangers)]
+        alone = dict(zip(family, eliminate_among(solution.matrix, family, keep_order=True)))
+        for k in sorted(suspects.intersection(columns)):
+            if _remainder(steps[k]) * _NEARLY_COLLINEAR < _remainder(alone[k]):
+                effects = {j: steps[k].residual[j] ** 2 * solution.spread(j) for j in strangers}
+                least = max(effects.values()) / 100
+                partners = [design.names[j] for j in strangers if effects[j] >= least]
                 yield (
                     f"{term} is nearly collinear with {listed(partners)}, so their separate "
                     "coefficients are poorly determined. Consider leaving one out."
                 )
                 break
+
+
+def _is_nearly_gone(solution: Solution, k: int) -> bool:
+    """Whether all the other columns together leave next to nothing of this one's spread."""
+    return solution.spread(k) * -solution.swept[k][k] > _NEARLY_COLLINEAR * solution.divisor
+
+
+def _remainder(step: Step) -> Fraction:
+    return Fraction(step.remainder, step.divisor)

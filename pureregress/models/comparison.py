@@ -7,6 +7,7 @@ from functools import cache, reduce
 from math import isqrt
 from typing import TYPE_CHECKING, Any
 
+from ..arithmetic.conversion import from_binary
 from ..display.printout import Printout
 from ..errors import RegressionError
 from .model import Model
@@ -127,10 +128,11 @@ def _is_nested(smaller: Model, larger: Model) -> bool:
     ]
     blend = [sum(a * c for a, c in zip(amounts, cs)) for cs in zip(*(s.residual for s in steps))]
     coefficients = small.in_plain_units(blend)
+    size = max(lengths) * 10**15 // isqrt(small.matrix[0][0]) + 1  # That of a typical value.
 
     parts = []
     for block, rows in larger.frame.numbered_blocks("Comparing"):
-        response = Rows(small.design, smaller.frame.take(rows)).linear(coefficients, 1)
-        parts.append(sum_block(large.design.plan, block, response))
+        values = Rows(small.design, smaller.frame.take(rows)).linear(coefficients, size).floats()
+        parts.append(sum_block(large.design.plan, block, from_binary(values)))
     refit = Solution(large.design, reduce(Sums.plus, parts), large.bases)
     return refit.residual_sum_of_squares * 10**20 <= refit.cross_product(refit.y, refit.y)

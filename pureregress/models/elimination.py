@@ -10,7 +10,7 @@ from ..display.progress import tracked
 from ..normal_equations import Matrix, sweep
 
 # Given a residual written in the columns, and its sum of squares: is it as good as nothing?
-RankRule = Callable[[list[Any], Any], bool]
+RankRule = Callable[[list[int], int], bool]
 
 # About a tenth of a second. Exact sweeps cost size³ products of integers that grow to `bits`.
 _EXACT_BUDGET = 10**11
@@ -40,15 +40,25 @@ class Elimination(NamedTuple):
     noise: Fraction | int = 0  # The share of a quantity's scale that is too small to be sure of.
 
 
-def eliminate(matrix: Matrix, columns: Sequence[int], is_negligible: RankRule) -> Elimination:
-    """Sweep these columns of a cross-product matrix: exactly, unless that would be slow."""
-    bits = sum([matrix[k][k].bit_length() for k in columns])
-    if len(matrix) ** 3 * bits**2 > _EXACT_BUDGET:
-        from .wide import eliminate_in_decimals
+def eliminate(
+    matrix: Matrix, columns: Sequence[int], is_negligible: RankRule, keep_order: bool = False
+) -> Elimination:
+    """Sweep these columns of a cross-product matrix: exactly, unless that would be slow.
 
-        if settled := eliminate_in_decimals(matrix, columns, is_negligible, bits):
-            return settled
-    return eliminate_exactly(matrix, columns, is_negligible)
+    A wide matrix may be swept in a quicker order, where that leaves the same columns in.
+    """
+    bits = sum([matrix[k][k].bit_length() for k in columns])
+    if len(matrix) ** 3 * bits**2 <= _EXACT_BUDGET:
+        return eliminate_exactly(matrix, columns, is_negligible)
+
+    from .wide import eliminate_in_decimals, sparse_first
+
+    if not keep_order and (order := sparse_first(matrix, columns)) != list(columns):
+        done = eliminate_in_decimals(matrix, order, is_negligible, bits)
+        if done and len(done.kept) == sum(1 for k in columns if matrix[k][k]):
+            return done._replace(kept=sorted(done.kept))
+    done = eliminate_in_decimals(matrix, columns, is_negligible, bits)
+    return done or eliminate_exactly(matrix, columns, is_negligible)
 
 
 def eliminate_exactly(
@@ -70,7 +80,7 @@ def left_to_right(
     def step(k: int) -> Step:
         residual = [0] * len(rows)
         for j in kept:
-            residual[j] = -rows[j][k]
+            residual[j] = -(rows[j][k] if j < k else rows[k][j])
         residual[k] = divisor
         return Step(residual, rows[k][k], rows[-1][-1], divisor)
 
@@ -83,6 +93,9 @@ def left_to_right(
     return Elimination(rows, divisor, kept, steps)
 
 
-def is_zero(residual: list[Any], sum_of_squares: Any) -> bool:
-    """The rank rule for exact data."""
-    return bool(sum_of_squares <= 0)
+def eliminate_among(matrix: Matrix, columns: Sequence[int], keep_order: bool = False) -> list[Step]:
+    """The steps of a smaller fit, on only these columns. The last step is that of y."""
+    picked = [*columns, len(matrix) - 1]
+    smaller = [[matrix[i][j] for j in picked] for i in picked]
+    done = eliminate(smaller, range(len(columns)), lambda _, squares: squares <= 0, keep_order)
+    return [done.steps[k] for k in range(len(picked))]

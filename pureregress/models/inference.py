@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from math import log, nan, pi
 from numbers import Real
 
@@ -143,9 +143,12 @@ class Inference:
     def anova(self) -> Statistics:
         """What each term explains beyond those before it: R's sequential analysis of variance."""
         exact, table = self.solution, Statistics()
+        unexplained = cache(exact.unexplained_before)
         for term, columns in exact.design.terms.items():
             if df := len(set(columns).intersection(exact.kept)):
-                explained = exact.explained_by(columns)
+                explained = exact.beyond_noise(
+                    unexplained(columns.start) - unexplained(columns.stop)
+                )
                 f, p = self.f_test(explained, df)
                 table[term] = {**_squares(explained, df), "f_statistic": f, "p_value": p}
         name = "(Residuals)" if "Residuals" in table else "Residuals"

@@ -48,7 +48,7 @@ class Model(Inference):
         design = solution.design
         self.formula = design.plan.formula.text
         self.response = design.plan.formula.response.text
-        self.aliased = [design.names[k] for k in design.columns if k not in solution.kept]
+        self.aliased = [design.names[k] for k in solution.aliased]
         self.warnings = cautions(solution, account)
 
     # The equation

@@ -6,10 +6,11 @@ The elimination finds just those residuals. The length is irrational, so it is k
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from math import gcd, lcm, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..arithmetic.exact import dot
 from ..data.table import Table
@@ -44,7 +45,9 @@ def orthogonal_polynomials(variable: Variable, table: Table) -> list[Polynomial]
         cached_design(plan, ()),
     )
     matrix = sums.matrix(design)
-    done = eliminate(matrix, design.columns, Rounding(design, matrix, sums.inexact).explains)
+    done = eliminate(
+        matrix, design.columns, Rounding(design, matrix, sums.inexact).explains, keep_order=True
+    )
     if len(done.kept) <= variable.degree:
         distinct = "is constant" if len(done.kept) == 1 else f"has only {len(done.kept)}"
         raise RegressionError(
@@ -88,13 +91,13 @@ class Mixing:
             return matrix
         return [self._mixed(row) for row in zip(*map(self._mixed, matrix))]
 
-    def _mixed(self, totals: Any) -> list[int]:
+    def _mixed(self, totals: Sequence[int]) -> list[int]:
         mixed = list(totals)
         for k, recipe in self.recipes.items():
             mixed[k] = sum([amount * totals[j] for j, amount in recipe.items()])
         return mixed
 
-    def plain(self, combination: list[Any]) -> list[Any]:
+    def plain(self, combination: list[int]) -> list[int]:
         """A combination of the columns, written in the products."""
         if not self.recipes:
             return combination

@@ -66,7 +66,7 @@ class NewRows:
     def _refuse_inestimable(self, rows: Rows, block: Frame) -> None:
         """A left-out column was tied to others in the data, and a new row must keep that tie."""
         exact = self.model.solution
-        for k in set(self.design.columns).difference(exact.kept):
+        for k in exact.aliased:
             residual, remainder, _, divisor = exact.steps[k]
             tie = exact.in_plain_units(residual)
             gaps = rows.linear(tie, 1)

@@ -13,7 +13,6 @@ the variables v. As all the powers of x change together, a quartic in timestamps
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Any
 
 from ..arithmetic.exact import TRUSTED_SQUARES
 from ..formulas.design import Design
@@ -33,10 +32,10 @@ class Rounding:
             if matrix[i][j]
         ]
 
-    def sensitivity(self, c: list[Any]) -> Any:
+    def sensitivity(self, c: list[int]) -> int:
         """Σᵥ dᵥᵀG·dᵥ"""
         return sum([c[i] * c[j] * weight for i, j, weight in self._terms])
 
-    def explains(self, c: list[Any], sum_of_squares: Any) -> bool:
+    def explains(self, c: list[int], sum_of_squares: int) -> bool:
         """The rule itself, given cᵀGc."""
-        return bool(sum_of_squares * TRUSTED_SQUARES <= self.sensitivity(c))
+        return sum_of_squares * TRUSTED_SQUARES <= self.sensitivity(c)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
 
 from ..arithmetic.exact import TRUSTED_SQUARES, beyond_floats, sqrt, with_sign
 from ..display.text import quoted
 from ..errors import RegressionError
 from ..formulas.design import Design
 from ..normal_equations import Matrix
-from .elimination import Elimination, RankRule, Step, eliminate
+from .elimination import Elimination, RankRule, Step, eliminate, eliminate_among
 from .orthogonal import Bases, Mixing
 from .rank import Rounding
 from .sums import Sums
@@ -40,6 +40,7 @@ class Solution:
             self.matrix, design.columns, self.is_negligible
         )
         self.y = len(self.matrix) - 1
+        self.aliased = sorted({*design.columns}.difference(self.kept))
         self.df_residual = sums.n - len(self.kept)
         self.df_model = len(self.kept) - design.has_intercept
 
@@ -47,7 +48,7 @@ class Solution:
         self.is_constant = self.is_perfect and self._leaves_nothing(self._before_predictors())
         self._y_unit = self.scales[self.y] ** 2 * sums.weight_scale
 
-    def is_negligible(self, residual: list[Any], sum_of_squares: Any) -> bool:
+    def is_negligible(self, residual: list[int], sum_of_squares: int) -> bool:
         return self.rounding.explains(self.mixing.plain(residual), sum_of_squares)
 
     def _leaves_nothing(self, step: Step) -> bool:
@@ -58,7 +59,7 @@ class Solution:
         if self.is_perfect:
             return 1.0
         residual, remainder, _, divisor = self.steps[self.y]
-        sensitivity: int = self.rounding.sensitivity(self.mixing.plain(residual))
+        sensitivity = self.rounding.sensitivity(self.mixing.plain(residual))
         return max(sensitivity / (TRUSTED_SQUARES * remainder * divisor), float(self.noise))
 
     def _before_predictors(self) -> Step:
@@ -72,24 +73,28 @@ class Solution:
     def _unexplained(self, step: Step) -> Fraction:
         return Fraction(step.unexplained, step.divisor * self._y_unit)
 
-    @property
+    @cached_property
     def residual_sum_of_squares(self) -> Fraction:
         return self._unexplained(self.steps[self.y])
 
-    @property
+    @cached_property
     def total_sum_of_squares(self) -> Fraction:
         return self._unexplained(self._before_predictors())
 
-    def explained_by(self, columns: range) -> Fraction:
-        """How much the residual sum of squares falls when these columns join those before them."""
-        before, after = (
-            self.steps.get(k, self.steps[self.y]) for k in (columns.start, columns.stop)
-        )
-        return self.beyond_noise(self._unexplained(before) - self._unexplained(after))
-
     @property
     def model_sum_of_squares(self) -> Fraction:
-        return self.explained_by(range(1, self.y))
+        return self.beyond_noise(self.total_sum_of_squares - self.residual_sum_of_squares)
+
+    @property
+    def is_in_order(self) -> bool:
+        """Whether the columns had their turns from left to right."""
+        return list(self.steps) == sorted(self.steps)
+
+    def unexplained_before(self, k: int) -> Fraction:
+        """The residual sum of squares with only the columns to the left of k."""
+        if self.is_in_order or k > self.kept[-1]:
+            return self._unexplained(self.steps.get(k, self.steps[self.y]))
+        return self._unexplained(eliminate_among(self.matrix, [j for j in self.kept if j < k])[-1])
 
     def beyond_noise(self, sum_of_squares: Fraction) -> Fraction:
         if self.noise and sum_of_squares <= self.noise * self.cross_product(self.y, self.y):

@@ -8,7 +8,7 @@ would do, since the digits that are lost depend on the data.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, getcontext, localcontext
 from fractions import Fraction
 from itertools import repeat
 from math import lcm
@@ -20,6 +20,7 @@ from .elimination import Elimination, RankRule, Step, left_to_right
 
 _AGREEING_DIGITS = 20
 _SPARE_DIGITS = 30
+_LONG_RUN = 10
 
 
 class _Unsettled(Exception):
@@ -29,17 +30,38 @@ class _Unsettled(Exception):
 def eliminate_in_decimals(
     matrix: Matrix, columns: Sequence[int], is_negligible: RankRule, exact_bits: int
 ) -> Elimination | None:
-    """The settled elimination, or None once exact integers would be the shorter numbers."""
-    largest = Decimal(max(row[k] for k, row in enumerate(matrix))).adjusted()
-    digits, coarse = largest + _SPARE_DIGITS, None
-    while digits * (1 if coarse else 2) < exact_bits:
+    """The settled elimination, or None once exact integers would be the quicker."""
+    sizes = [Decimal(row[k]).adjusted() for k, row in enumerate(matrix)]
+    digits, coarse = _SPARE_DIGITS + max(sizes[-1], 8), None
+    most = max(2 * digits, exact_bits // 6) if digits < exact_bits else 0
+    while digits <= most:
         with localcontext(Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)):
             fine = _attempt(matrix, columns, is_negligible, digits)
             noise = Decimal(10) ** -(digits // 2)
             if coarse and fine and _agree(coarse, fine, matrix, noise):
-                return _in_integers(fine, matrix, noise, 10 ** (digits + largest))
+                return _in_integers(fine, matrix, noise, 10 ** (digits + max(sizes)))
         digits, coarse = 2 * digits, fine
     return None
+
+
+def sparse_first(matrix: Matrix, columns: Sequence[int]) -> list[int]:
+    """The columns, with a long run of a factor's levels moved to the front.
+
+    No row has two levels, so their cross-products are 0 and sweeping them is next to no work. That
+    lasts only until a column such as the intercept is swept, which fills the zeros in.
+    """
+    longest, start = range(0), 0
+    for end, k in enumerate(columns):
+        if any(matrix[k][columns[start] : k]):
+            start = end
+        longest = max(longest, range(start, end + 1), key=len)
+    if len(longest) < _LONG_RUN:
+        return list(columns)
+    return [
+        *columns[longest.start : longest.stop],
+        *columns[: longest.start],
+        *columns[longest.stop :],
+    ]
 
 
 def _sweep(rows: list[list[Any]], k: int, divisor: int) -> int:
@@ -47,7 +69,8 @@ def _sweep(rows: list[list[Any]], k: int, divisor: int) -> int:
     column = [row[k] for row in rows[:k]] + rows[k][k:]
     pivot = column[k]
     for i, row in enumerate(rows):
-        if i != k and (factor := column[i] / pivot):
+        if i != k and column[i]:
+            factor = column[i] / pivot
             row[i:] = map(sub, row[i:], map(mul, column[i:], repeat(factor)))
             rows[min(i, k)][max(i, k)] = factor
     rows[k][k] = -1 / pivot
@@ -57,15 +80,21 @@ def _sweep(rows: list[list[Any]], k: int, divisor: int) -> int:
 def _attempt(
     matrix: Matrix, columns: Sequence[int], is_negligible: RankRule, digits: int
 ) -> Elimination | None:
-    rows = [list(map(Decimal, row)) for row in matrix]
+    rows: list[list[Any]] = [
+        [0] * k + list(map(getcontext().create_decimal, row[k:])) for k, row in enumerate(matrix)
+    ]
     sizes = [row[k] for k, row in enumerate(rows)]
 
     def is_surely_negligible(residual: list[Any], remainder: Any) -> bool:
-        doubt = sum(map(mul, map(mul, residual, residual), sizes)) * Decimal(10) ** (10 - digits)
-        if remainder > doubt:
-            return is_negligible(residual, remainder)
-        if _is_exact_relation(matrix, residual, digits) or is_negligible(residual, doubt):
+        size = sum([c * c * own for c, own in zip(residual, sizes) if c])
+        doubt = size * Decimal(10) ** (10 - digits)
+        # The rule is a sum that cancels heavily, so it is given integers.
+        unit = Decimal(10) ** (digits + max(0, (max(sizes) / (size or 1)).adjusted()))
+        whole = [int(c * unit) if c else 0 for c in residual]
+        if is_negligible(whole, int(max(remainder, doubt) * unit * unit)):
             return True
+        if remainder > doubt or _is_exact_relation(matrix, residual, digits):
+            return bool(remainder <= doubt)
         raise _Unsettled
 
     try:

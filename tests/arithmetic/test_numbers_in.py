@@ -124,7 +124,7 @@ def test_pandas_gaps_are_missing_values():
     [
         (lambda: pr.mean([]), "values is empty"),
         (lambda: pr.mean(5), "values must be a list"),
-        (lambda: pr.mean("123"), "not a str"),
+        (lambda: pr.mean("123"), "not this str"),
         (lambda: pr.mean([1, nan]), r"Row 1 \(from 0\): a missing value"),
         (lambda: pr.mean([1, Decimal("NaN")]), "a missing value"),
         (lambda: pr.mean([1, 2j]), '"2j" in column "values" is not a number'),

@@ -268,3 +268,8 @@ def test_many_rows_go_block_by_block_to_the_same_result():
     assert sum(model.leverage) == approx(4)
     assert model.fitted[-3:] == model.predict(pr.Table(data)[-3:])
     assert sum(e / v for e, v in zip(model.residuals, x)) == approx(0, abs=1e-7)
+
+
+def test_levels_that_differ_only_in_spelling_are_pointed_out():
+    model = pr.lm("y ~ g", {"g": ["east", "East.", "west", "west", "east"], "y": Y})
+    assert model.warnings[0].startswith('"East." and "east" are separate levels of g.')

@@ -17,6 +17,7 @@ DATA |= {
     "g": [f"g{k % 12}" for k in range(SIZE - 1)] + ["alone"],
     "pair": [f"p{k % 12 // 2}" for k in range(SIZE - 1)] + ["alone"],
     "f": [1.8 * c + 32 for c in DATA["x0"]],
+    "near": [k % 12 + rng.gauss(0, 1e-4) for k in range(SIZE)],
     "level": [k // 12 / 10 for k in range(SIZE)],
     "cell": [f"c{k % 12}" for k in range(SIZE)],
     # Each column is nearly a multiple of the last: the pivots are tiny, but not zero.
@@ -39,6 +40,10 @@ STATISTICS = """
         f"y ~ {EIGHT} + poly(t, 5)",
         f"y ~ {EIGHT} + g + pair",
         f"y ~ {EIGHT} + g:x0",
+        f"y ~ x7 + g + {EIGHT}",
+        f"y ~ 0 + {EIGHT} + g",
+        f"y ~ {EIGHT} + near + g",
+        f"y ~ {EIGHT} + poly(I(t + 0.5), 12)",
         "level ~ cell + I(k0 * 0)",
         "level ~ cell + t",
         "y ~ 0 + " + " + ".join(f"k{j}" for j in range(12)) + " + end",
