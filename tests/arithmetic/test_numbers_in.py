@@ -179,6 +179,19 @@ def test_whole_numbers_are_never_constant_up_to_rounding():
     assert pr.slope([10**18, 10**18 + 1], [0, 3]) == 3
 
 
+def test_constant_means_a_spread_within_one_part_in_1e14():
+    def around(relative):
+        return [Fraction(7, 3) * (1 + sign * Fraction(relative)) for sign in (-1, 1)]
+
+    assert pr.slope(around("1.001e-14"), [0, 1]) > 0
+    with pytest.raises(pr.RegressionError, match="constant up to rounding"):
+        pr.slope(around("0.999e-14"), [0, 1])
+
+
+def test_no_correlation_is_zero_without_a_sign():
+    assert repr(pr.correlation([1, 2, 3], [1, 0, 1])) == "0.0"
+
+
 def test_quartiles_lie_between_their_neighbours_and_one_value_has_no_spread():
     assert [pr.describe([8, 1, 4, 2])[key] for key in ("25%", "50%", "75%")] == [1.75, 3, 5]
     assert isnan(pr.describe([7])["std"])
