@@ -158,6 +158,9 @@ def _draw(arguments: Namespace, figure: Figure) -> None:
     if arguments.output:
         figure.save(arguments.output, arguments.renderer, inputs=_inputs(arguments), **options)
         return
+    if arguments.renderer == "matplotlib" and sys.stdout.isatty():
+        figure.show("matplotlib", **options)
+        return
     drawing = figure.render(arguments.renderer or "text", **options)
     if isinstance(drawing, str):
         print(drawing)

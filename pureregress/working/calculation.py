@@ -148,7 +148,8 @@ class Line(NamedTuple):
             and len(f"{top}/{bottom}") <= _LONGEST_FRACTION
         )
         if is_rounded and result.is_exact and is_short and bottom > 1:
-            sides.append(("=", notation.number(f"{top}/{bottom}")))
+            stacked = "-" * (top < 0) + notation.templates["/"].format(abs(top), bottom)
+            sides.append(("=", stacked.replace(" ", "")))
         sides.append(("≈" if is_rounded else "=", result.written(notation, 0)))
         bare = [text.replace(" ", "") for _, text in sides]
         return [side for k, side in enumerate(sides) if bare[k] not in bare[:k]]

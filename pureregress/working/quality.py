@@ -80,7 +80,7 @@ def _slope_inference(sheet: Worksheet, sigma: Quantity) -> Step:
     slope, t = sheet.coefficient(1), Quantity("t", model.t_values[name])
     sxx = line_sums(sheet)[0]
     error = Quantity("SE", model.standard_errors[name])
-    factor = Quantity("t*", model.critical_t())
+    factor = Quantity("t₉₅", model.critical_t())
     low, high = (slope.value + sign * factor.value * error.value for sign in (-1, 1))
     return Step(
         "How sure is the slope?",
@@ -90,7 +90,7 @@ def _slope_inference(sheet: Worksheet, sigma: Quantity) -> Step:
             Line(t, slope / error),
             f"With {model.df_residual} degrees of freedom, the chance of so large a t from a true "
             f"slope of 0 is p {p_value(model.p_values[name])}, and 95% of Student's t lies within "
-            f"t* = {significant(factor.value)}. The 95% interval of the slope is:",
+            f"t₉₅ = {significant(factor.value)}. The 95% interval of the slope is:",
             Line(Quantity("lower", float(low)), slope - factor * error),
             Line(Quantity("upper", float(high)), slope + factor * error),
         ],
@@ -112,8 +112,8 @@ def _inference_table(sheet: Worksheet) -> Step:
         "The elimination also inverts the table of sums, and the diagonal v of the inverse says "
         "how much of the scatter reaches each coefficient.",
         [
-            "SE = σ·√v and t = estimate / SE. The 95% interval is the estimate ± t*·SE, where "
-            f"t* = {significant(model.critical_t())} for {model.df_residual} degrees of freedom.",
+            "SE = σ·√v and t = estimate / SE. The 95% interval is the estimate ± t₉₅·SE, where "
+            f"t₉₅ = {significant(model.critical_t())} for {model.df_residual} degrees of freedom.",
             [heading, *with_gap(rows, len(kept))],
         ],
     )

@@ -31,7 +31,7 @@ _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{amsmath,graphicx,iftex}
 \newcommand{\glyph}[1]{\texttt{[U+#1]}}
-\ifPDFTeX\usepackage[T1]{fontenc}\fi
+\ifPDFTeX\usepackage[T1]{fontenc}\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}\fi
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \newsavebox{\content}
