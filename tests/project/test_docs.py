@@ -40,7 +40,8 @@ def skip_without_extras(text):
 @pytest.mark.parametrize("texts", blocks("pycon"))
 def test_python_sessions(texts):
     skip_without_extras("".join(texts))
-    test = doctest.DocTestParser().get_doctest("\n".join(texts), {}, "page", None, 0)
+    marked = [re.sub(r"\n(?=\n.)", "\n<BLANKLINE>", text) for text in texts]
+    test = doctest.DocTestParser().get_doctest("\n".join(marked), {}, "page", None, 0)
     failed, attempted = doctest.DocTestRunner(verbose=False, optionflags=FLAGS).run(test)
     assert (failed, attempted > 0) == (0, True)
 
@@ -79,3 +80,15 @@ def test_the_reference_names_every_function_and_option():
     )
     options = [name for name in [*arguments._OPTIONS, *arguments._READING] if name.startswith("--")]
     assert [name for name in [*pr.__all__, *options] if name not in reference] == []
+
+
+def test_the_idioms_beside_those_of_r_and_pandas_run():
+    f = "docs/examples/rent.csv"
+    t = pr.read_csv(f)
+    m, larger = pr.lm("rent ~ area", t), pr.lm("rent ~ .", t)
+    names = {"pr": pr, "f": f, "t": t, "m": m, "larger": larger, "out": "out.csv"}
+    rows = re.findall(
+        r"(?m)\| (`[^|]*`) \|$", (ROOT / "docs/from-r-and-pandas.md").read_text("utf-8")
+    )
+    results = [eval(row.replace("`", ""), names) for row in rows]
+    assert (len(results), results.count(None)) == (26, 1)
