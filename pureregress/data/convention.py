@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Union
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .dates import DateReader
 
 NUMBER, DATE, TEXT = "number", "date", "text"
+OPEN = "?"  # As a decimal mark: nothing has settled it.
 
 # A batch of cells is kept as one string with a cell on each line, a tenth the size of a list of
 # strings. Only a batch with a line break inside a cell has to stay a list.
@@ -52,16 +54,20 @@ class Convention:
 
     def __init__(self, options: Options, file_mark: str | None = None) -> None:
         self.options = options
-        # What the rest of the file suggests, or "?" where even a point may mark thousands.
+        # What the rest of the file suggests, or OPEN where even a point may mark thousands.
         self.file_mark = file_mark
         self.evidence: Sequence[Packed] = ()
         self.kind: str | None = None
         self.mark = options.decimal
         self.signs: set[str] = set()
-        self.date_order = options.dates
-        self.date_reader: DateReader | None = None
         self.gaps = MISSING_NUMBER.union(options.missing)
         self.text_gaps = MISSING.union(options.missing).difference(options.keep)
+
+    @cached_property
+    def dates(self) -> DateReader:
+        from .dates import DateReader
+
+        return DateReader(self.options.dates)
 
     def filled_cells(self) -> Iterator[str]:
         cells = map(str.strip, chain.from_iterable(map(unpack, self.evidence)))
@@ -99,7 +105,7 @@ class Convention:
             self.mark = max(".,", key=lambda mark: shown[mark])
         elif trusts_point or (has_comma and self.file_mark in (".", ",")):
             self.mark = self.file_mark or "."
-        return self.mark or "?"
+        return self.mark or OPEN
 
 
 def _has_two_points(text: str) -> bool:

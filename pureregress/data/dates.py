@@ -64,7 +64,7 @@ def is_date(cell: str) -> bool:
     return has_date and bool(_fields(_AFTER_COLON, rest))
 
 
-def order_shown(cells: Iterable[str]) -> str | None:
+def _order_shown(cells: Iterable[str]) -> str | None:
     """Day-first or month-first, if some date like 31/01/2024 can be read only one way."""
     for cell in cells:
         if cell[:4].isdigit():  # The year comes first, and the rest of the column need not be read.
@@ -119,12 +119,17 @@ def _rest_of(text: str) -> tuple[int, str, bool]:
 class DateReader:
     """Reads the batches of one column, whose times must all have a zone or all lack one."""
 
-    def __init__(self) -> None:
+    def __init__(self, order: str | None) -> None:
+        self.order = order
         self.zoned: set[bool] = set()
 
-    def read(self, cells: Sequence[str], order: str | None) -> Column:
+    def settle_order(self, cells: Iterable[str]) -> None:
+        self.order = self.order or _order_shown(cells)
+
+    def read(self, cells: Sequence[str]) -> Column:
         """Days since 1970-01-01 for stripped cells, of which none is missing."""
         moments: list[int] = []
+        order = self.order
         try:
             for cell in map(in_ascii, cells):
                 start, colon, rest = cell.partition(":")

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from ..errors import RegressionError
 from .cells import MISSING_NUMBER, marks_shown
-from .convention import TEXT, kind_of_cell
+from .convention import OPEN, TEXT, kind_of_cell
 from .options import BLANKS
 from .records import WIDE_BLANKS, Record, Splitter, is_comment
 
@@ -76,14 +76,14 @@ def find_separator(lines: Sequence[str]) -> str:
 
 
 def find_decimal_mark(rows: Sequence[Record], separator: str) -> str | None:
-    """The one mark that the file's numbers show; "?" where "1.234" might well be a thousand."""
+    """The one mark that the file's numbers show; OPEN where "1.234" might well be a thousand."""
     text = "\n".join(cell for row in rows for cell in row.cells)
     if separator != ";" and "," not in text:
         return "." if _has_plain_point(rows) else None
     shown = marks_shown(text)
     if len(shown) == 1:
         return next(iter(shown))
-    return "?" if separator == ";" else None
+    return OPEN if separator == ";" else None
 
 
 def _has_plain_point(rows: Sequence[Record]) -> bool:

@@ -17,6 +17,7 @@ from .cells import check_signs, is_number, read_numbers, read_plain
 from .convention import (
     DATE,
     NUMBER,
+    OPEN,
     TEXT,
     Convention,
     Packed,
@@ -24,7 +25,7 @@ from .convention import (
     pack,
     refuse_open_mark,
     unpack,
-)  # fmt: skip
+)
 from .fields import Field, Labels, Numeric, labels_of
 from .options import Options
 
@@ -104,10 +105,13 @@ class TextField(Field):
         return Numeric(column, missing, kind)
 
     def _read_batches(self, kind: str, missing: list[int]) -> Iterator[Column]:
-        mark = self.convention.decimal_mark() if kind == NUMBER else "?"
+        convention = self.convention
+        mark = convention.decimal_mark() if kind == NUMBER else OPEN
+        if kind == DATE:
+            convention.dates.settle_order(convention.filled_cells())
         codes = self._missing_codes(mark)
         for batch, _, start in tracked(self._numbered(), "Reading numbers"):
-            part = read_plain(batch, mark) if isinstance(batch, str) and mark != "?" else None
+            part = read_plain(batch, mark) if isinstance(batch, str) and mark != OPEN else None
             gaps: list[int] = []
             if part is None:
                 try:
@@ -127,21 +131,12 @@ class TextField(Field):
         for index in gaps:
             cells[index] = "1970-01-01" if kind == DATE else "0"
         if kind == DATE:
-            return self._read_dates(cells), gaps
-        if mark == "?":
+            return self.convention.dates.read(cells), gaps
+        if mark == OPEN:
             refuse_open_mark(cells)
         column = read_numbers(cells, "," if mark == "," else ".")
         check_signs(cells, self.convention.signs)
         return column, gaps
-
-    def _read_dates(self, cells: list[str]) -> Column:
-        from .dates import DateReader, order_shown
-
-        convention = self.convention
-        if convention.date_reader is None:
-            convention.date_reader = DateReader()
-            convention.date_order = convention.date_order or order_shown(convention.filled_cells())
-        return convention.date_reader.read(cells, convention.date_order)
 
     def _missing_codes(self, mark: str) -> list[Fraction]:
         """The numbers among --missing: -999 stands for -999.0 too."""
