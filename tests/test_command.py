@@ -40,7 +40,7 @@ def test_two_columns_need_no_formula(command):
 
 
 def test_predictions_at_given_values(command):
-    arguments = "rent ~ area + district", "--at", "Area=40", "area=50,5", "--at", "district=west"
+    arguments = "rent ~ area + district", "--at", "Area=40", "area=50.5", "--at", "district=west"
     result = json.loads(
         command("predict", RENT, *arguments, "--interval", "confidence", "--json")[1]
     )
@@ -95,6 +95,7 @@ def test_a_plot_goes_to_a_file_but_never_over_the_input(command, tmp_path):
             ["plot", CARS, "--interval", "prediction", "--at", "speed=30", "--title", "Stopping"],
             "Stopping",
         ),
+        (["predict", CARS, "--at", 10, "speed ～ dist"], "predicted speed"),
         (["--version"], pr.__version__),
         (["predict", "--help"], "examples:\n  pureregress predict"),
     ],
@@ -117,6 +118,8 @@ def test_each_command_runs(command, arguments, text):
         (["predict", CARS, "--at", "sped=3"], 1, "NAME is speed"),
         (["predict", CARS, "--at", "speed=fast"], 1, '--at: "fast"'),
         (["predict", RENT, "rent ~ area + walk", "--at", "area=3"], 1, "no value for walk"),
+        (["predict", CARS, "--at", "10,20"], 1, "another decimal mark"),
+        (["fit", CARS, "dist", "~", "speed"], 2, "formula in quotes"),
         (["predict", CARS], 2, "--at"),
         (["compare", CARS, "dist ~ speed"], 2, "two formulas"),
         (["fit", CARS, "--degree", "two"], 2, "--degree"),
@@ -194,3 +197,20 @@ def test_long_work_shows_progress_on_a_terminal_and_then_clears_it(
     pr.fit(range(10_000), [k % 7 for k in range(10_000)])
     shown = capsys.readouterr().err
     assert ("\rSumming: 0%" in shown, shown.endswith(" \r")) == (is_terminal, is_terminal)
+
+
+@pytest.mark.parametrize(
+    ("cells", "at", "text"),
+    [
+        (["1000,5", "2000", "3000"], "1.500", "ambiguous"),
+        (["1,5", "2", "3"], "2,000", "predicted y"),
+        (["13/01/2024", "14/01/2024", "15/02/2024"], "01/02/2024", "predicted y"),
+        (["2024-01-01T09:00+09:00", "2024-01-01T11:00Z"], "2024-01-01T10:00", "no time zone"),
+    ],
+)
+def test_new_values_are_read_as_the_file_was(command, tmp_path, cells, at, text):
+    (tmp_path / "old.csv").write_text(
+        "x;y\n" + "".join(f"{x};{k * k}\n" for k, x in enumerate(cells))
+    )
+    _, out, err = command("predict", tmp_path / "old.csv", "--at", at)
+    assert (text in out + err, "extrapolation" in err) == (True, False)

@@ -66,11 +66,11 @@ def as_list(values: Any, name: str) -> list[Any]:
     """Any iterable as a list, which may be the caller's own and must not be changed."""
     if type(values) is list:
         return values
-    is_scalar = not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0
-    if is_scalar or isinstance(values, (str, bytes, Mapping)):
+    is_flat = isinstance(values, Iterable) and getattr(values, "ndim", 1) == 1
+    if not is_flat or isinstance(values, (str, bytes, Mapping)):
         kind = type(values).__name__
         raise RegressionError(
-            f"{name} must be a list of values, such as [1, 2.5], not this {kind}."
+            f"{name} must be one list of values, such as [1, 2.5], not this {kind}."
         )
     # NumPy and pandas unpack themselves quickly, but turn NumPy's dates into bare integers.
     is_dates = getattr(getattr(values, "dtype", None), "kind", "") in ("M", "m")

@@ -12,6 +12,13 @@ from .. import __version__
 from ..data.options import DATE_ORDERS, TIMEOUT
 from ..display.text import printable
 
+
+def number_or_date(text: str) -> object:
+    from datetime import datetime
+
+    return datetime.fromisoformat(text) if text[4:5] == text[7:8] == "-" else float(text)
+
+
 _OPTIONS: dict[str, dict[str, Any]] = {
     "file": {"metavar": "FILE", "help": "a text table such as CSV, a URL, or - for standard input"},
     "formula": {
@@ -47,8 +54,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--title": {"metavar": "TEXT"},
     "--xlabel": {"metavar": "TEXT"},
     "--ylabel": {"metavar": "TEXT"},
-    "--xlim": {"nargs": 2, "type": float, "metavar": ("LOW", "HIGH")},
-    "--ylim": {"nargs": 2, "type": float, "metavar": ("LOW", "HIGH")},
+    "--xlim": {"nargs": 2, "type": number_or_date, "metavar": ("LOW", "HIGH")},
+    "--ylim": {"nargs": 2, "type": number_or_date, "metavar": ("LOW", "HIGH")},
     "--xlog": {"action": "store_true", "help": "a logarithmic x axis"},
     "--ylog": {"action": "store_true", "help": "a logarithmic y axis"},
     "--width": {"type": int, "metavar": "N", "help": "of the whole plot, in columns or pixels"},
@@ -142,7 +149,17 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     for name, settings in _READING.items():
         reading.add_argument(name, **settings)
 
-    arguments = parser.parse_intermixed_args(words[1:], argparse.Namespace(command=command))
+    arguments, extra = parser.parse_known_intermixed_args(
+        words[1:], argparse.Namespace(command=command)
+    )
+    if extra:
+        advice = '. Put the formula in quotes, as in "y ~ x"' * (not extra[0].startswith("--"))
+        parser.error(f"unrecognized arguments: {' '.join(extra)}{advice}")
+    points = getattr(arguments, "at", None)
+    if (
+        points and not arguments.formula and set("~～") & set(points[-1])
+    ):  # --at takes all that follows it.
+        arguments.formula = points.pop()
     if command == "predict" and bool(arguments.at) == bool(arguments.new):
         parser.error("give either --at NAME=VALUE or --new FILE")
     if command == "predict" and arguments.file == arguments.new == "-":

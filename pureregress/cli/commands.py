@@ -14,14 +14,18 @@ from ..display.text import printable
 from ..errors import RegressionError
 from ..models.fitting import lm
 from ..reports.summary import jsonable
-from .loading import load_model, load_table, stream_model, values_at
+from .loading import load_model, load_table, new_rows, stream_model
 
 if TYPE_CHECKING:
     from ..plotting.figure import Figure
 
 
 def fit(arguments: Namespace) -> list[str]:
-    model = stream_model(arguments) if arguments.stream else load_model(arguments)
+    model = (
+        stream_model(arguments)
+        if arguments.stream
+        else load_model(arguments, load_table(arguments))
+    )
     if arguments.json:
         print(_json(model.to_dict()))
         return []
@@ -33,8 +37,9 @@ def fit(arguments: Namespace) -> list[str]:
 
 
 def predict(arguments: Namespace) -> None:
-    model = load_model(arguments)
-    table = values_at(arguments, model) if arguments.at else load_table(arguments, arguments.new)
+    fitted = load_table(arguments)
+    model = load_model(arguments, fitted)
+    table = new_rows(arguments, model, fitted)
     label, level = (
         f"predicted {model.response}",
         0.95 if arguments.level is None else arguments.level,
@@ -81,21 +86,23 @@ def _digits_to_resolve(value: float, sigma: float) -> int:
 
 
 def plot(arguments: Namespace) -> None:
-    model = load_model(arguments)
+    fitted = load_table(arguments)
+    model = load_model(arguments, fitted)
     options = _given(arguments, "title xlabel ylabel xlim ylim xlog ylog level predictions")
     if arguments.interval:
         options["band"] = arguments.interval
     if arguments.at:
-        table = values_at(arguments, model)
+        table = new_rows(arguments, model, fitted)
         numeric = [name for name in model.ranges if name in table]
         options["at"] = [x for name in numeric[:1] for x in table.numbers(name).column.floats()]
     _draw(arguments, model.plot(arguments.kind, **options))
 
 
 def explain(arguments: Namespace) -> None:
-    model = load_model(arguments)
+    fitted = load_table(arguments)
+    model = load_model(arguments, fitted)
     print(
-        model.explain(values_at(arguments, model) if arguments.at else None).render(
+        model.explain(new_rows(arguments, model, fitted) if arguments.at else None).render(
             arguments.format
         )
     )
@@ -104,7 +111,7 @@ def explain(arguments: Namespace) -> None:
 def compare(arguments: Namespace) -> None:
     from ..models.comparison import compare
 
-    table = load_table(arguments, arguments.file)
+    table = load_table(arguments)
     comparison = compare(*(lm(formula, table, arguments.weights) for formula in arguments.formulas))
     if arguments.json:
         print(_json(comparison.to_dict()))
@@ -115,7 +122,7 @@ def compare(arguments: Namespace) -> None:
 
 
 def describe(arguments: Namespace) -> None:
-    described = load_table(arguments, arguments.file).describe()
+    described = load_table(arguments).describe()
     print(_json(described) if arguments.json else described)
 
 

@@ -28,12 +28,11 @@ def _options(arguments: Namespace) -> Options:
     return Options(**{name: getattr(arguments, name) for name in Options._fields}).checked()
 
 
-def load_table(arguments: Namespace, source: str) -> Table:
-    return Reader(source, _options(arguments)).whole()
+def load_table(arguments: Namespace, source: str = "") -> Table:
+    return Reader(source or arguments.file, _options(arguments)).whole()
 
 
-def load_model(arguments: Namespace) -> Model:
-    table = load_table(arguments, arguments.file)
+def load_model(arguments: Namespace, table: Table) -> Model:
     model = lm(_formula(arguments, table), table, arguments.weights)
     return model if arguments.degree is None else with_every_power(model)
 
@@ -81,7 +80,21 @@ def _is_numeric(table: Table, name: str) -> bool:
     return table.fields[table.names.index(name)].kind() != TEXT
 
 
-def values_at(arguments: Namespace, model: Model) -> Table:
+def new_rows(arguments: Namespace, model: Model, fitted: Table) -> Table:
+    """The rows of --at or --new, read with the decimal mark and the dates of the fitted file."""
+    table = (
+        _values_at(arguments, model, fitted)
+        if arguments.at
+        else load_table(arguments, arguments.new)
+    )
+    for name in filter(table.__contains__, model.predictors):
+        new, old = table.field(name), fitted.field(name)
+        if isinstance(new, TextField) and isinstance(old, TextField):
+            new.convention.follow(old.convention)
+    return table
+
+
+def _values_at(arguments: Namespace, model: Model, fitted: Table) -> Table:
     """The points of --at as a table. A name that is given once holds for every point."""
     weights = names_in(parse_expression(model.account.weights)) if model.account.weights else []
     known = Table(dict.fromkeys([*model.predictors, *weights], ()))
@@ -106,7 +119,10 @@ def values_at(arguments: Namespace, model: Model) -> Table:
         raise RegressionError(
             "--at has more values for some names. Give each once, or equally often."
         )
-    options = _options(arguments)
+    # Beside a file with decimal points, 40,50 is more likely two values than one.
+    options = _options(arguments)._replace(
+        decimal="." if fitted.provenance.decimal == "." else None
+    )
     fields: list[Field] = [
         TextField.of(cells * (size // len(cells)), options) for cells in values.values()
     ]

@@ -165,6 +165,9 @@ def check_signs(cells: Sequence[str], seen: set[str]) -> None:
                 problem = "has another currency or unit than the cells above. Convert it."
                 raise CellError(index, quoted(cell), problem)
     seen |= signs
+    for index, cell in enumerate(cells if "%" in seen else ()):
+        if cell.startswith(("0.", "0,")) and "%" not in in_ascii(cell) and cell.strip("0.,"):
+            raise CellError(index, quoted(cell), "may be a share or a percentage. Write it with %.")
 
 
 def is_infinite(cell: str) -> bool:

@@ -59,6 +59,7 @@ class Convention:
         self.evidence: Sequence[Packed] = ()
         self.kind: str | None = None
         self.mark = options.decimal
+        self.has_numbers_as_levels: bool | None = None
         self.signs: set[str] = set()
         self.gaps = MISSING_NUMBER.union(options.missing)
         self.text_gaps = MISSING.union(options.missing).difference(options.keep)
@@ -72,6 +73,20 @@ class Convention:
     def filled_cells(self) -> Iterator[str]:
         cells = map(str.strip, chain.from_iterable(map(unpack, self.evidence)))
         return (cell for cell in cells if cell not in self.gaps)
+
+    def shows_months(self) -> bool:
+        """Whether cells like 01.2024 are months, as they are where a point is no decimal mark."""
+        return self.file_mark in (",", OPEN) and all(
+            re.fullmatch(r"(0[1-9]|1[0-2])\.(19|20)\d\d", cell)
+            for cell in islice(self.filled_cells(), 20)
+        )
+
+    def follow(self, fitted: Convention) -> None:
+        """Read new values as the column that was fitted was read, where they leave it open."""
+        self.file_mark = self.file_mark or fitted.mark or fitted.file_mark
+        if fitted.kind == DATE:
+            self.dates.order = self.dates.order or fitted.dates.order
+            self.dates.zoned |= fitted.dates.zoned
 
     def kind_by_vote(self) -> str:
         """The kind that most cells have. A tie goes against text, so a stray word is noticed."""

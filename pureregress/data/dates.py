@@ -27,7 +27,7 @@ _FORMS = (
     r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
     r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4}|\d\d)",
     r"(?P<year>\d{4})[-/](?P<month>0[1-9]|1[0-2])",
-    r"(?P<month>0?[1-9]|1[0-2])/(?P<year>\d{4})",
+    r"(?P<month>0?[1-9]|1[0-2])[/.](?P<year>\d{4})",
     r"(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월] ?(?:(?P<day>\d\d?)[日일])?",
     rf"(?P<day>\d\d?)\.?[- ]?{_MONTH},?[- ]?(?P<year>\d{{4}}|\d\d)",
     rf"{_MONTH}[- ](?:(?P<day>\d\d?),? )?(?P<year>\d{{4}})",
@@ -151,7 +151,7 @@ class DateReader:
     def _meet(self, is_zoned: bool) -> None:
         if self.zoned:
             has = "has a time zone" if is_zoned else "has no time zone"
-            raise ValueError(f"{has}, unlike the times above it. Give all a zone, or none.")
+            raise ValueError(f"{has}, unlike the other times. Give all a zone, or none.")
         self.zoned.add(is_zoned)
 
 

@@ -71,14 +71,20 @@ class Field(ABC):
             self._numbers = self._read_numbers()
         return self._numbers
 
-    def factor(self) -> Labels:
-        """The values as categories, where 2 and 2.0 are the same one."""
+    def has_only_numbers(self) -> bool:
         with suppress(CellError):
-            column, missing, kind = self.numbers()
-            if kind == NUMBER:
-                names = {v: _level(Fraction(v, column.denominator)) for v in set(column.integers)}
-                return Labels(list(map(names.__getitem__, column.integers)), missing)
-        return self.labels()
+            return self.numbers().kind == NUMBER
+        return False
+
+    def factor(self) -> Labels:
+        """The values as categories. Among numbers, 2 and 2.0 are the same one."""
+        return levels_of(self.numbers()) if self.has_only_numbers() else self.labels()
+
+
+def levels_of(numbers: Numeric) -> Labels:
+    column = numbers.column
+    names = {value: _level(Fraction(value, column.denominator)) for value in set(column.integers)}
+    return Labels(list(map(names.__getitem__, column.integers)), numbers.missing)
 
 
 def _level(value: Fraction) -> str:

@@ -1,4 +1,4 @@
-"""Rows at the foot of a table that are not data: totals, averages and footnotes."""
+"""Rows at the ends of a table that are not data: totals, averages and footnotes."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from ..errors import CellError
+from ..display.text import folded
+from ..errors import CellError, RegressionError
 from .cells import is_number
 from .convention import NUMBER
 from .fields import Field
@@ -15,28 +16,42 @@ from .layout import is_value, is_word
 
 LOOK_BACK = 12
 
-_TOTAL = (
-    r"(?i)(.* )?((sub|grand )?tota+l(s|e|es|i|t)?|totaux|sums?|summ[ae]|som+[ae]?|suma|all|overall"
-    r"|gesamt\w*|insgesamt|ergebnis|ogółem|razem|celkem|spolu|összesen|yhteensä|toplam|ukupno"
-    r"|jumlah|tổng|итого|всего|сумма|разом|всього|σύνολο|σ|∑|合計|総計|総数|小計|計|合计|总计|總計"
-    r"|합계|총계|รวม|कुल|योग|المجموع|الإجمالي|סה.כ)([ :(].*)?"
-)
-_AVERAGE = (
-    r"(?i)(average|avg|mean|mittelwert|durchschnitt|moyenne|media|promedio|среднее|平均|평균)\W*"
-)
-_OTHER = r"(?i)(median|min(imum)?|max(imum)?|count|n|sd|st(d|andard)?\.? ?(dev\w*)?)\W*"
+TOTAL, AVERAGE, OTHER = "total", "average", "other"
+_LABELS = {
+    TOTAL: r"(sub|grand )?tota+l(s|e|es|i|t)?|totaux|sums?|summ[ae]|som+[ae]?|suma|^all$|overall"
+    r"|gesamt\w*|insgesamt|ergebnis|ogółem|razem|celkem|spolu|összesen|yhteensä|toplam|ukupno|i alt"
+    r"|jumlah|tổng|итого|всего|сумма|разом|всього|σύνολο|σ|∑|合 ?計|総 ?計|総 ?数|小 ?計|計|合计"
+    r"|总计|總計|합계|총계|รวม|कुल|योग|المجموع|الإجمالي|סה.כ",
+    AVERAGE: r"average|avg|mean|mittelwert|durchschnitt|moyenne|media|promedio|среднее|平 ?均|평균",
+    OTHER: r"^(median|min(imum)?|max(imum)?|count|sd|st(d|andard)?\.? ?(dev\w*)?)\W*$",
+}
+_SUMMARY = "sums up the other rows, and was left out"
+_FOOTNOTE = "is a footnote, and was left out"
+_DOUBT = "looks like a totals row, but does not hold the column sums or means, so it was kept"
+
+Row = list[str]
 
 
 class Footer:
-    """Finds the closing rows. A stream shows it each part, so that it knows the column sums."""
+    """Finds those rows. A stream shows it each part, so that it knows the column sums."""
 
     def __init__(self) -> None:
         self.rows_passed = 0
         self.sums: dict[int, tuple[Fraction, int] | None] = {}
+        self.first: list[Field] = []  # The table's first row, if it is labelled as a total.
 
     def pass_by(self, fields: Sequence[Field]) -> None:
+        self._note_first_row(fields)
         self.rows_passed += len(fields[0])
         self.sums = {k: self._sum(k, field) for k, field in enumerate(fields)}
+
+    def _note_first_row(self, fields: Sequence[Field]) -> None:
+        if (
+            not self.rows_passed
+            and len(fields[0]) > 2
+            and _kind(_rows(fields, range(1))[0]) == TOTAL
+        ):
+            self.first = [field.take(range(1)) for field in fields]
 
     def _sum(self, k: int, field: Field) -> tuple[Fraction, int] | None:
         """A column's sum and count so far, if it holds numbers."""
@@ -47,64 +62,127 @@ class Footer:
                 return before[0] + column.total(), before[1] + len(column) - len(missing)
         return None
 
-    def find(self, fields: Sequence[Field]) -> tuple[int, list[tuple[int, str]]]:
-        """How many rows are data, and remarks on some of the last rows."""
-        size = len(fields[0])
-        start = max(0, size - LOOK_BACK)
-        columns = [field.take(range(start, size)).cells() for field in fields]
-        rows = [[cell.strip() for cell in row] for row in zip(*columns)]
-        remarks = []
-        while len(rows) > 1 and _is_footnote(rows[-1], rows[:-1]):
-            rows.pop()
-            remarks.append((start + len(rows), "is a footnote, and was left out"))
-        end = start + len(rows)
-        if len(rows) < 2:
-            return end, remarks
+    def find(self, fields: Sequence[Field]) -> tuple[range, dict[int, str]]:
+        """The rows that are data, and what there is to say of some rows."""
+        self._note_first_row(fields)
+        end = len(fields[0])
+        last = range(max(0, end - LOOK_BACK), end)
+        rows, remarks = dict(zip(last, _rows(fields, last))), {}
+        while end - 1 > last.start and _is_footnote(
+            rows[end - 1], [rows[k] for k in last if k < end]
+        ):
+            end -= 1
+            remarks[end] = _FOOTNOTE
 
-        top = len(rows) - 1
-        while top > 1 and all(_label(row, _TOTAL, _AVERAGE, _OTHER) for row in rows[top - 1 :]):
+        # Below a totals row there may be more statistics and notes, but no full row of data.
+        full, top = max(map(_count_numbers, rows.values()), default=0), end - 1
+        while top > last.start and (_kind(rows[top]) or _count_numbers(rows[top]) < full):
             top -= 1
-        for k in range(top, len(rows)):
-            if self._sums_up(fields, start + k, rows[k], rows[:k]):
-                verdict = "sums up the rows above it, and was left out"
-                return start + k, remarks + [(row, verdict) for row in range(start + k, end)]
-        label = _label(rows[-1], _TOTAL)
-        if label and not any(label in row for row in rows[:-1]):
-            doubt = "looks like a totals row, but does not hold the column sums, so it was kept"
-            remarks.append((end - 1, doubt))
-        return end, remarks
+        for at in range(max(top, last.start + 1), end):
+            if self._sums_up(fields, at, rows[at], [rows[k] for k in last if k < at]):
+                remarks |= {
+                    k: _SUMMARY if k == at or _kind(rows[k]) else _FOOTNOTE for k in range(at, end)
+                }
+                end = at
+                break
+        if (
+            end
+            and _kind(rows[end - 1])
+            and _new_words(rows[end - 1], [rows[k] for k in last if k < end - 1])
+        ):
+            remarks[end - 1] = _DOUBT
+        if not self._starts_with_totals(fields, end):
+            return range(end), remarks
+        return range(1, end), {**remarks, 0: _SUMMARY}
 
-    def _sums_up(
-        self, fields: Sequence[Field], at: int, row: list[str], above: list[list[str]]
-    ) -> bool:
-        labels = [(k, cell) for k, cell in enumerate(row) if is_word(cell)]
+    def _starts_with_totals(self, fields: Sequence[Field], end: int) -> bool:
+        """Statistics offices put the totals first. They are then half of each column's sum."""
+        for k, cell in enumerate(self.first):
+            value, found = _number(cell), self._sum(k, fields[k].take(range(end)))
+            if value and found and found[1] > 2 and abs(found[0] - 2 * value) <= abs(value) / 100:
+                if self.rows_passed:
+                    raise RegressionError(
+                        "The first row holds the totals, which a stream learns too late. "
+                        "Remove that row, or leave out --stream."
+                    )
+                return True
+        return False
+
+    def _sums_up(self, fields: Sequence[Field], at: int, row: Row, above: list[Row]) -> bool:
         numbers = [k for k, cell in enumerate(row) if is_number(cell)]
-        new = [(k, cell) for k, cell in labels if all(other[k] != cell for other in above)]
-        if not new or not numbers:
+        words, kind = _new_words(row, above), _kind(row)
+        is_unlabelled = not row[0] and all(other[0] for other in above)
+        if not numbers or not (words or is_unlabelled):
             return False
 
-        def holds(k: int, tolerance: float, is_mean: bool = False) -> bool:
-            found = self._sum(k, fields[k].take(range(at)))
-            with suppress(CellError):
-                if found and found[1]:
-                    value = fields[k].take(range(at, at + 1)).numbers().column[0]
-                    expected = found[0] / found[1] if is_mean else found[0]
-                    return abs(value - expected) <= abs(expected) * Fraction(tolerance)
-            return False
+        def holds(k: int, tolerance: float) -> bool:
+            value = _number(fields[k].take(range(at, at + 1)))
+            if value is None or (not kind and _is_outweighed(value, fields[k], at, len(above))):
+                return False
+            total, count = self._sum(k, fields[k].take(range(at))) or (Fraction(0), 0)
+            expected = total / count if kind == AVERAGE and count else total
+            slack = max(abs(expected) * Fraction(tolerance), _half_unit(row[k]) * bool(kind))
+            return count > (kind == AVERAGE) and abs(value - expected) <= slack
 
-        words = [cell for _, cell in new]
-        if _label(words, _TOTAL):  # Cells may be rounded, and some may hold an average instead.
+        if kind == TOTAL:  # Cells may be rounded, and some may hold an average instead.
             return any(holds(k, 0.01) for k in numbers)
-        if _label(words, _AVERAGE):
-            return self.rows_passed + at > 2 and all(holds(k, 0.01, True) for k in numbers)
+        if kind == AVERAGE:
+            return self.rows_passed + at > 2 and all(holds(k, 0.01) for k in numbers)
         # An unknown word may be one more name, so the sums must be beyond coincidence.
-        is_out_of_place = any(is_value(above[-1][k]) for k, _ in new)
-        is_name = any(_is_serial(cell) for cell in words)
-        is_telling = self.rows_passed + at >= (3 if len(numbers) > 1 else 8) and not is_name
-        is_idle = all(row[k] == above[-1][k] for k in numbers)
-        return (is_out_of_place or (is_telling and not is_idle)) and all(
-            holds(k, 1e-9) for k in numbers
-        )
+        is_out_of_place = any(is_value(above[-1][k]) for k in words)
+        if not is_out_of_place and any(_is_serial(row[k]) for k in words):
+            return False
+        count = sum(holds(k, 1e-9) for k in numbers if row[k] != above[-1][k])
+        if count == len(numbers) and (is_out_of_place or self.rows_passed + at >= 8):
+            return True
+        return count > 1 and self.rows_passed + at >= 3
+
+
+def _rows(fields: Sequence[Field], rows: range) -> list[Row]:
+    columns = [field.take(rows).cells() for field in fields]
+    return [[cell.strip() for cell in row] for row in zip(*columns)]
+
+
+def _number(cell: Field) -> Fraction | None:
+    with suppress(CellError):
+        if is_number(cell.cells()[0].strip()):
+            return cell.numbers().column[0]
+    return None
+
+
+def _is_outweighed(value: Fraction, field: Field, at: int, count: int) -> bool:
+    """A quick no, which spares reading a whole column: the last few rows alone add up to more."""
+    with suppress(CellError):
+        recent = field.take(range(at - count, at)).numbers().column
+        return min(recent.integers) >= 0 and recent.total() > value * Fraction(101, 100) >= 0
+    return True
+
+
+def _half_unit(cell: str) -> Fraction:
+    """How far a number may be from the value that it was rounded from."""
+    decimals = re.search(r"[.,](\d+)\D*$", cell)
+    return Fraction(1, 2 * 10 ** len(decimals[1] if decimals else ""))
+
+
+def _count_numbers(row: Row) -> int:
+    return sum(map(is_number, row))
+
+
+def _new_words(row: Row, above: list[Row]) -> list[int]:
+    """The cells with a word that is not one of the column's levels."""
+    return [k for k, cell in enumerate(row) if is_word(cell) and all(cell != r[k] for r in above)]
+
+
+def _kind(row: Row) -> str | None:
+    """Which statistic a row's label names, if any."""
+    words = [folded(cell) for cell in row if len(cell) < 60 and is_word(cell)]
+    found = (
+        kind
+        for kind, label in _LABELS.items()
+        for word in words
+        if re.search(rf"(?<!\S)({label})(?![^ :(])", word)
+    )
+    return next(found, None)
 
 
 def _is_serial(label: str) -> bool:
@@ -112,15 +190,10 @@ def _is_serial(label: str) -> bool:
     return (len(label) == 1 and label.isascii()) or label[-1].isdigit()
 
 
-def _label(row: list[str], *patterns: str) -> str:
-    words = filter(is_word, row)
-    return next((w for w in words if any(re.fullmatch(p, w[:80]) for p in patterns)), "")
-
-
-def _is_footnote(row: list[str], above: list[list[str]]) -> bool:
+def _is_footnote(row: Row, rows: list[Row]) -> bool:
     """Words in the first cell alone, below a column of values or in the form of a sentence."""
     if len(row) == 1 or any(row[1:]) or not is_word(row[0]):
         return False
-    firsts = [other[0] for other in above if any(other[1:])]
-    is_prose = ":" in row[0] or row[0].count(" ") > 3 or row[0].startswith(("*", "```"))
-    return bool(firsts) and (is_prose or (is_value(firsts[-1]) and not row[0][-1].isdigit()))
+    firsts = [other[0] for other in rows if any(other[1:])]
+    is_prose = ":" in folded(row[0]) or row[0].count(" ") > 3 or row[0].startswith(tuple("*`©_"))
+    return bool(firsts) and (is_prose or (any(map(is_value, firsts)) and not row[0][-1].isdigit()))

@@ -7,7 +7,7 @@ Above it may stand titles, export details and comments, and below it a row of un
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .layout import is_value, is_word, sample_rows, usual_width
@@ -31,6 +31,7 @@ class Header(NamedTuple):
     data_line: int
     units: list[int]  # Lines of units, between the names and the data.
     skipped: list[int]  # Lines above the names, other than comments.
+    is_doubtful: bool = False  # The first row of data might be names.
 
 
 class HeaderSearch:
@@ -49,6 +50,7 @@ class HeaderSearch:
             k
             for k, column in enumerate(zip(*self.body))
             if sum(map(is_value, column)) >= max(1, sum(map(is_word, column)))
+            or all(map(is_value, column[-3:]))
         ]
         self.half_full = max(map(_filled, self.body)) // 2
 
@@ -61,15 +63,17 @@ class HeaderSearch:
         if at is None:
             first = next(k for k, row in enumerate(rows) if self._starts_bare_data(row.cells))
             names = self._names_in_comment(rows[first].line) or [""] * self.width
-            return Header(names, rows[first].line, [], [row.line for row in rows[:first]])
+            is_doubtful = _may_be_numbered([row.cells for row in rows[first : first + 4]])
+            return Header(
+                names, rows[first].line, [], [row.line for row in rows[:first]], is_doubtful
+            )
         end = at + 1
         while end < min(len(rows) - 1, at + 3) and self._is_units(rows[end].cells):
             end += 1
         names = rows[at].cells
         if self._lacks_name_for_row_names(names, rows[end:]):
             names = ["", *names]
-        last = rows[end - 1]
-        data_line = rows[end].line if end < len(rows) else last.line + self._height(last)
+        data_line = rows[end - 1].line + self._height(rows[end - 1])
         lines = [row.line for row in rows]
         return Header(names, data_line, lines[at + 1 : end], lines[:at])
 
@@ -85,28 +89,41 @@ class HeaderSearch:
         telling = self._where_values_belong(cells)
         return any(map(is_word, telling)) and not any(map(is_value, telling))
 
+    def _has_values(self, cells: list[str]) -> bool:
+        return any(map(is_value, self._where_values_belong(cells)))
+
     def _is_slight(self, cells: list[str]) -> bool:
         """Whether a row with values could be a detail such as "Samples,100" and not data."""
+        if not any(map(is_word, cells)):
+            return _filled(cells) < 2
         is_pair = _filled(cells) == 2 and is_word(cells[0])
         is_prose = self.splitter.is_aligned and len(cells) != self.width
-        return is_pair or is_prose or _filled(cells) <= max(1, self.half_full)
+        return is_pair or is_prose or _filled(cells) <= self.half_full
 
     def _starts_bare_data(self, cells: list[str]) -> bool:
-        has_values = any(map(is_value, self._where_values_belong(cells)))
-        return has_values and (len(cells) == self.width or not self._is_slight(cells))
+        if len(cells) == self.width:
+            return any(cell and not is_word(cell) for cell in self._where_values_belong(cells))
+        is_full = sum(map(is_value, cells)) >= max(2, len(self.value_columns))
+        return is_full or (self._has_values(cells) and not self._is_slight(cells))
 
     def _names_row(self) -> int | None:
         rows = [row.cells for row in self.rows]
-        solid = len(rows)
-        for k, cells in enumerate(rows):
-            if any(map(is_value, self._where_values_belong(cells))) and not self._is_slight(cells):
-                solid = k
-                break
+
+        def ample() -> Iterator[int]:
+            return (
+                k
+                for k, row in enumerate(rows)
+                if self._has_values(row) and not self._is_slight(row)
+            )
+
+        pure = (k for k in ample() if not any(map(is_word, self._where_values_belong(rows[k]))))
+        solid = next(pure, len(rows))  # The first row that is surely data.
         wordy = [k for k in range(solid) if self._is_wordy(rows[k]) and self._can_name(rows[k])]
         full = [k for k in wordy if _filled(rows[k]) > self.half_full]
         if not full:
-            if solid < len(rows) and self._names_with_numbers(rows[solid : solid + 2]):
-                return solid
+            first = next(ample(), None)
+            if first is not None and self._names_with_numbers(rows[first : first + 4]):
+                return first
             return wordy[-1] if wordy else None
         full = [k for k in full[:-1] if not self._is_detail(k)] + full[-1:]
         # Details stand apart from the table. But where every row is slight, those may be the data.
@@ -122,8 +139,12 @@ class HeaderSearch:
         return _filled(cells) > 1 or self.width == 1 or not cells[0]
 
     def _is_detail(self, k: int) -> bool:
-        cells, below = self.rows[k].cells, self.rows[k + 1].cells
-        return _filled(cells) == 2 and bool(re.fullmatch(_DETAILS, cells[0])) and not _units(below)
+        """Whether a row of two words is a key and its value, by its key or by the row above."""
+        cells, above = self.rows[k].cells, self.rows[k - 1].cells if k else []
+        follows_one = _filled(above) == 2 and is_word(above[0]) and self._has_values(above)
+        is_keyed = follows_one or bool(re.fullmatch(_DETAILS, cells[0]))
+        is_above_words = self._is_wordy(below := self.rows[k + 1].cells) or not follows_one
+        return _filled(cells) == 2 and is_keyed and is_above_words and not _units(below)
 
     def _stands_apart(self, k: int) -> bool:
         if k == 0:
@@ -148,17 +169,24 @@ class HeaderSearch:
     def _names_with_numbers(self, rows: list[list[str]]) -> bool:
         """Whether a row with numbers still names the columns: "dose,1,2", "country,2019,2020"."""
         first, *below = map(self._where_values_belong, rows)
+        cells = rows[0]
         if any(map(is_word, first)):
+            return not is_value(cells[0])
+        # pandas numbers the columns that have no names. But 0,1 is also a common first point.
+        if cells == ["", *_counting(len(cells) - 1)] or (len(cells) > 2 and _may_be_numbered(rows)):
             return True
-        is_frame = not rows[0][0] and rows[0][1:] == [str(k) for k in range(len(rows[0]) - 1)]
-        return is_frame or (_are_years(first) and not any(map(_are_years, below)))
+        is_labelled = not is_value(cells[0]) or len(first) > 2
+        return is_labelled and _are_years(first) and not any(map(_are_years, below))
 
     def _names_in_comment(self, data_line: int) -> list[str] | None:
         comment = self.lines.get(data_line - 1, "")
         if not is_comment(comment):
             return None
-        for text in (comment.lstrip("# \t"), comment.lstrip()):  # The "#" may itself be a name.
-            rows = sample_rows(["_" + text], 1, self.splitter.separator)
+        text, separator = comment.lstrip("# \t"), self.splitter.separator
+        # Between blanks the names may have commas; elsewhere the "#" may itself be a name.
+        other = text.replace(",", separator) if self.splitter.is_aligned else comment.lstrip()
+        for attempt in (text, other):
+            rows = sample_rows(["_" + attempt], 1, separator)
             cells = [rows[0].cells[0][1:], *rows[0].cells[1:]] if rows else []
             if len(cells) == self.width and all(map(is_word, cells)):
                 return cells
@@ -169,10 +197,23 @@ class HeaderSearch:
         if len(names) != self.width - 1 or not any(cells[-1] for cells in self.body):
             return False
         labels = [row.cells[0] for row in rows]
-        is_bare = self.splitter.separator == "," and not self.lines[rows[0].line].startswith('"')
-        # A bare number before a comma may be the first half of a decimal.
-        looks_right = all(is_word(label) or (label.isdigit() and not is_bare) for label in labels)
-        return looks_right and len(set(labels)) == len(labels)
+        if all(map(is_word, labels)):
+            return len(set(labels)) == len(labels)
+        # Numbers are labels if R quoted them, or if they count and cannot be half of a decimal.
+        line = self.lines[rows[0].line]
+        is_counting = labels == _counting(len(labels), 1)
+        is_quoted = line.startswith('"') and line.count('"') < 2 * self.width
+        return is_quoted or (is_counting and (self.splitter.separator != "," or '"' in line))
+
+
+def _counting(count: int, start: int = 0) -> list[str]:
+    return [str(start + k) for k in range(count)]
+
+
+def _may_be_numbered(rows: list[list[str]]) -> bool:
+    """Whether the first row is 0, 1, … above rows that are all decimals."""
+    are_decimals = len(rows) > 2 and all("." in cell for row in rows[1:] for cell in row)
+    return are_decimals and rows[0] == _counting(len(rows[0]))
 
 
 def _filled(cells: list[str]) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, deque
 from collections.abc import Sequence
 from contextlib import suppress
@@ -79,7 +80,12 @@ def find_decimal_mark(rows: Sequence[Record], separator: str) -> str | None:
     """The one mark that the file's numbers show; OPEN where "1.234" might well be a thousand."""
     text = "\n".join(cell for row in rows for cell in row.cells)
     if separator != ";" and "," not in text:
-        return "." if _has_plain_point(rows) else None
+        if _has_plain_point(rows):
+            return "."
+        columns = ("\n".join(cells) for cells in zip(*(row.cells for row in rows)))
+        return (
+            OPEN if "." in text and any(_may_be_thousands(c, separator) for c in columns) else None
+        )
     shown = marks_shown(text)
     if len(shown) == 1:
         return next(iter(shown))
@@ -89,3 +95,9 @@ def find_decimal_mark(rows: Sequence[Record], separator: str) -> str | None:
 def _has_plain_point(rows: Sequence[Record]) -> bool:
     parts = (cell.lstrip("-").partition(".") for row in rows for cell in row.cells)
     return any(whole.isdigit() and part.isdigit() and len(part) != 3 for whole, _, part in parts)
+
+
+def _may_be_thousands(column: str, separator: str) -> bool:
+    """950 and 1.012 are likelier to be prices than measurements, above all with a currency."""
+    has_hundreds = separator != "," and re.search(r"(?m)^-?\d\d\d$", column)
+    return bool((has_hundreds or "€" in column) and re.search(r"\d\.\d\d\d(?!\d)", column))

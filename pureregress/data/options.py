@@ -28,8 +28,10 @@ class Options(NamedTuple):
 
     def checked(self) -> Options:
         """The options in their usual form, if each has a value that it can have."""
-        separator = self.separator and _NICKNAMES.get(str(self.separator), str(self.separator))
-        is_character = separator is None or (len(separator) == 1 and separator not in '"\r\n\0')
+        separator = _NICKNAMES.get(str(self.separator), self.separator)
+        is_character = separator is None or (
+            isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n\0'
+        )
         is_time = isinstance(self.timeout, (int, float)) and 0 < self.timeout < 1e6
         for name, is_valid, expected in [
             ("separator", is_character, 'one character, "tab" or "space"'),

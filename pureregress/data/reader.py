@@ -22,7 +22,7 @@ from .source import Source, is_url, name_of, text_blocks
 from .table import Provenance, Table
 from .text_field import TextField
 
-_SAMPLE_LINES = 60
+_SAMPLE_LINES, _USUAL_SAMPLE_LINES = 300, 60
 _CELLS_IN_A_PART = 200_000
 
 
@@ -117,19 +117,22 @@ class Reader:
 
     def _last_part(self, batches: list[Batch]) -> Table:
         fields, lines = self._fields(batches), _lines(batches)
-        size, remarks = self.footer.find(fields)
-        if size < len(lines):
-            fields = [field.take(range(size)) for field in fields]
-        for line, remark in [
-            *((line, "holds units, and was left out") for line in self.header.units),
-            *((lines[row], remark) for row, remark in sorted(remarks)),
-        ]:
-            warn(f"{self.name}, line {line} {remark}.")
+        data, remarks = self.footer.find(fields)
+        if len(data) < len(lines):
+            fields = [field.take(data) for field in fields]
+        for line in self.header.skipped if not any(self.header.names) else ():
+            warn(f"{self.name}, line {line} was taken for a title, and was left out.")
+        if self.header.is_doubtful:
+            warn(f"{self.name}: the first row was taken as data. If it is names, pass --header.")
+        for line in self.header.units:
+            warn(f"{self.name}, line {line} holds units, and was left out.")
+        for row, remark in sorted(remarks.items()):
+            warn(f"{self.name}, line {lines[row]} {remark}.")
         if comments := self.splitter.comments:
             warn(
                 f"{self.name}: comments among the data were left out ({name_rows(comments, True)})."
             )
-        return self._table(fields, lines[:size])
+        return self._table(fields, lines[data.start : data.stop])
 
     def _table(self, fields: list[Field], lines: Sequence[int]) -> Table:
         headings = self.header.names
@@ -163,11 +166,12 @@ def _first_lines(blocks: Iterator[str], skip: int) -> tuple[list[str], int, Iter
 
 
 def _sample(lines: list[str]) -> list[str]:
-    """The lines to look at closely: fewer if they are very long."""
-    size = 0
+    """The lines to look at closely: fewer if they are long, or are plainly rows of numbers."""
+    size = numeric = 0
     for count, line in enumerate(lines):
         size += 0 if is_comment(line) else len(line)
-        if size > 20_000 and count >= 15:
+        numeric = numeric + 1 if line.lstrip(' "-')[:1].isdigit() else 0
+        if (size > 20_000 and count >= 15) or numeric > _USUAL_SAMPLE_LINES:
             return lines[:count]
     return lines
 

@@ -153,8 +153,8 @@ class Splitter:
             return record
         if "".join(cells[width:]).strip():
             advice = (
-                "Put quotes around any cell that holds the separator, such as a number with a "
-                "decimal comma, or pass --separator or --skip."
+                "Give each column a name, put quotes around any cell that holds the separator "
+                "(such as a number with a decimal comma), or pass --separator or --skip."
             )
         elif self.is_aligned and len(cells) < width:
             advice = "Blanks cannot show which is missing, so write NA in its place."

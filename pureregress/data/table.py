@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -86,6 +87,10 @@ class Table:
 
     def index(self, name: str) -> int:
         """The position of the one column that goes by this name."""
+        if not isinstance(name, str):
+            raise RegressionError(
+                f"A column's name is text, not {name!r}. Give one name at a time."
+            )
         if self.names.count(name) == 1:
             return self.names.index(name)
         matches = self._matches(name)
@@ -136,13 +141,22 @@ class Table:
                 self.numbers(key)  # So that a bad cell is reported with its place.
             return field.as_list()
         if isinstance(key, slice):
-            return self.take(range(len(self))[key])
-        if not isinstance(key, int) or not -len(self) <= key < len(self):
-            raise RegressionError(
-                f"{key!r} is neither a column's name nor one of the table's {len(self)} rows."
-            )
-        row = self[key : key + 1 or None]
+            try:
+                return self.take(range(len(self))[key])
+            except TypeError:
+                raise RegressionError(
+                    "Rows are counted in whole numbers, as in table[2:5]."
+                ) from None
+        row = self[(at := self._position(key)) : at + 1]
         return {name: row[name][0] for name in self.columns}
+
+    def _position(self, row: Any) -> int:
+        try:
+            return int(range(len(self))[operator.index(row)])
+        except (IndexError, TypeError):
+            raise RegressionError(
+                f"{row!r} is neither a column's name nor one of the table's {len(self)} rows."
+            ) from None
 
     def __setitem__(self, name: str, values: Iterable[Any]) -> None:
         """Add a column, or replace the one with exactly this name."""
@@ -157,6 +171,8 @@ class Table:
 
     def take(self, rows: Sequence[int]) -> Table:
         """A table of the rows at these positions."""
+        if not isinstance(rows, range):
+            rows = [self._position(row) for row in rows]
         fields = [field.take(rows) for field in self.fields]
         table = Table.of_fields(list(self.names), fields, self.origin.take(rows), self.provenance)
         before = self._positions
@@ -177,7 +193,7 @@ class Table:
         for name in names or self.columns:
             field = self.field(name)
             missing.update((field.labels() if field.kind() == TEXT else self.numbers(name)).missing)
-        return self.take([row for row in range(len(self)) if row not in missing])
+        return self.take(without(missing, len(self)))
 
     def numeric_columns(self) -> Iterator[tuple[int, str]]:
         """The position and name of each column of numbers."""

@@ -26,7 +26,7 @@ from .convention import (
     refuse_open_mark,
     unpack,
 )
-from .fields import Field, Labels, Numeric, labels_of
+from .fields import Field, Labels, Numeric, labels_of, levels_of
 from .options import Options
 
 
@@ -79,7 +79,7 @@ class TextField(Field):
             first = next(convention.filled_cells(), None)
             if first is None:  # Nothing to go by, in this part of the file.
                 return NUMBER
-            convention.kind = kind_of_cell(first)
+            convention.kind = DATE if convention.shows_months() else kind_of_cell(first)
             if convention.kind == TEXT or not self._reads_cleanly():
                 convention.kind = convention.kind_by_vote()
         return convention.kind
@@ -95,6 +95,18 @@ class TextField(Field):
         labels, missing, doubts = labels_of(self.cells(), self.convention.text_gaps)
         asked_for = self.convention.options.missing
         return Labels(labels, missing, [word for word in doubts if word not in asked_for])
+
+    def factor(self) -> Labels:
+        convention = self.convention
+        if convention.has_numbers_as_levels is None:
+            sizes = [len(unpack(batch)) for batch in convention.evidence]
+            whole = (
+                self
+                if self.batches is convention.evidence
+                else TextField(list(convention.evidence), sizes, convention)
+            )
+            convention.has_numbers_as_levels = whole.has_only_numbers()
+        return levels_of(self.numbers()) if convention.has_numbers_as_levels else self.labels()
 
     def _read_numbers(self) -> Numeric:
         kind = DATE if self.kind() == DATE else NUMBER

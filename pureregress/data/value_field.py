@@ -85,6 +85,9 @@ class ValueField(Field):
     def labels(self) -> Labels:
         return labels_of(self.cells(), frozenset([""]))
 
+    def has_only_numbers(self) -> bool:
+        return not _is_truth(self._first()) and super().has_only_numbers()
+
     def _read_numbers(self) -> Numeric:
         try:
             return Numeric(*to_column(self.values))
@@ -104,7 +107,8 @@ def _is_truth(value: Any) -> bool:
 
 
 def _is_moment(value: Any) -> bool:
-    return hasattr(value, "isoformat") or type(value).__name__ == "datetime64"
+    is_duration = hasattr(value, "total_seconds")
+    return (hasattr(value, "isoformat") and not is_duration) or type(value).__name__ == "datetime64"
 
 
 def _cell(value: Any) -> str:

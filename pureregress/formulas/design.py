@@ -83,6 +83,14 @@ class Design:
         for k, (_, monomial) in enumerate(self.products):
             for name, power in plan.input_powers[monomial].items():
                 self.appearances[name].append((k, power))
+        logs = [
+            {name: 1}
+            for name, node in plan.inputs.items()
+            if node.kind == "call" and "log" in node.value
+        ]
+        self.logarithms = [
+            k for k, (_, m) in enumerate(self.products) if plan.input_powers[m] in logs
+        ]
 
     def _add_term(
         self, term: tuple[Variable, ...], coded: dict[str, Sequence[str]]

@@ -113,7 +113,12 @@ class Selection:
         for factor in factors:
             name = factor.base.value
             field = table.field(name)
-            labels, self.gaps[name], doubts = field.factor() if factor.is_factor else field.labels()
+            try:
+                labels, self.gaps[name], doubts = (
+                    field.factor() if factor.is_factor else field.labels()
+                )
+            except CellError as error:  # In a stream, a word after many numbers.
+                raise error.at(table.origin.place(error.index), name) from None
             self.labels.append(labels)
             if doubts:
                 self.doubts[name] = doubts

@@ -14,10 +14,11 @@ from ..limits import MAX_DIGITS, MAX_FORMULA_LENGTH, MAX_NESTING
 # A name is any run of characters but blanks and ASCII punctuation, so every script will do.
 _TOKEN = (
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    r"|(?P<name>[^\s!-\-/:-@\[-^`{-~]+)|(?P<quoted>`(?:\\[`\\]|[^`])+`)|(?P<symbol>\*\*|\S)"
+    r"|(?P<name>[^\s!-\-/:-@\[-^`{-~～〜]+)|(?P<quoted>`(?:\\[`\\]|[^`])+`)|(?P<symbol>\*\*|\S)"
 )
 # From the loosest binding to the tightest. Tighter still are a sign, and then ^.
 _CHAINS = (("+", "-"), ("*", "/"), (":",))
+_SYNONYMS = {"**": "^", "～": "~", "〜": "~"}
 _SPACED = {"+": " + ", "-": " - ", "*": " * ", "/": "/", ":": ":"}
 _RESERVED_IN_R = "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA"
 _USE_BACKTICKS = "Put a name with spaces or symbols in backticks, like `room size`."
@@ -100,7 +101,7 @@ class _Parser:
             )
         self.text, self.depth = text, -1
         found = [
-            Token(str(match.lastgroup), "^" if match[0] == "**" else match[0], match.start())
+            Token(str(match.lastgroup), _SYNONYMS.get(match[0], match[0]), match.start())
             for match in re.finditer(_TOKEN, text)
         ]
         self.tokens = [Token("end", "", len(text)), *reversed(found)]  # The next one is on top.
@@ -111,6 +112,8 @@ class _Parser:
 
     def expect(self, symbol: str, problem: str) -> None:
         if self.next.text != symbol:
+            if self.next.kind == "symbol" and self.next.text not in "~(),=":
+                problem = "the operators are only + - * / : and ^."
             found = f"found {quoted(self.next.text)}, but " if self.next.text else ""
             advice = f" {_USE_BACKTICKS}" if self.next.text not in ("", "~", ")", "=") else ""
             raise pointing(self.text, self.next.at, found + problem + advice)

@@ -46,7 +46,7 @@ def orthogonal_polynomials(variable: Variable, table: Table) -> list[Polynomial]
     )
     matrix = sums.matrix(design)
     done = eliminate(
-        matrix, design.columns, Rounding(design, matrix, sums.inexact).explains, keep_order=True
+        matrix, design.columns, Rounding(design, matrix, sums).explains, keep_order=True
     )
     if len(done.kept) <= variable.degree:
         distinct = "is constant" if len(done.kept) == 1 else f"has only {len(done.kept)}"

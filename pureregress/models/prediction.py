@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..arithmetic.column import repeated
 from ..arithmetic.conversion import as_list, complete_column
 from ..arithmetic.exact import to_float
+from ..data.cells import is_number
 from ..data.convention import DATE
 from ..data.origin import Origin
 from ..data.table import Provenance, Table, as_table
@@ -41,7 +42,11 @@ class NewRows:
     def __init__(self, model: Model, new: Any, weights: Any = None) -> None:
         self.model, self.design = model, model.solution.design
         self.table = _as_rows(new, list(model.predictors))
-        selection = Selection(self.table, self.design.plan.numeric_names, self.design.plan.factors)
+        factors = [  # New cells are read as numbers if, and only if, the levels were.
+            factor._replace(is_factor=all(map(is_number, levels)))
+            for factor, levels in zip(self.design.plan.factors, self.design.levels)
+        ]
+        selection = Selection(self.table, self.design.plan.numeric_names, factors)
         if misplaced := selection.dates.difference(model.account.dates):
             raise RegressionError(
                 f"{listed(sorted(misplaced))} held numbers when the model was fitted, but holds "

@@ -8,29 +8,31 @@ variables by one part in 10¹⁴ could explain it:
 
 G is the cross-product matrix. Indicators and whole numbers carry no rounding, and are not among
 the variables v. As all the powers of x change together, a quartic in timestamps is kept.
+A logarithm is a variable of its own, which also moves by 10⁻¹⁴ however small it is itself.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection
-
 from ..arithmetic.exact import TRUSTED_SQUARES
 from ..formulas.design import Design
 from ..normal_equations import Matrix
+from .sums import Sums
 
 
 class Rounding:
     """What rounding in the input variables could do to a combination of the design's products."""
 
-    def __init__(self, design: Design, matrix: Matrix, inexact: Collection[str]) -> None:
+    def __init__(self, design: Design, matrix: Matrix, sums: Sums) -> None:
         self._terms = [
             (i, j, p * q * matrix[i][j])
             for name, appearances in design.appearances.items()
-            if name in inexact
+            if name in sums.inexact
             for i, p in appearances
             for j, q in appearances
             if matrix[i][j]
         ]
+        for k in design.logarithms:
+            self._terms.append((k, k, sums.scales[design.products[k].monomial] ** 2 * matrix[0][0]))
 
     def sensitivity(self, c: list[int]) -> int:
         """Σᵥ dᵥᵀG·dᵥ"""

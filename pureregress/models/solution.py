@@ -35,7 +35,7 @@ class Solution:
         self.plain_matrix = sums.matrix(design)
         self.mixing = Mixing(design, bases, self.scales)
         self.matrix = self.mixing.mixed(self.plain_matrix)
-        self.rounding = Rounding(design, self.plain_matrix, sums.inexact)
+        self.rounding = Rounding(design, self.plain_matrix, sums)
         self.swept, self.divisor, self.kept, self.steps, self.noise = method(
             self.matrix, design.columns, self.is_negligible
         )

@@ -91,7 +91,7 @@ def test_numpy_values_are_numbers():
     assert pr.fit(range(3), y).predict(np.float32(1)) == 4
     days = np.array(["2024-01-01", "2024-01-03", "NaT"], dtype="datetime64[ns]")
     assert pr.fit(days, [1, 2, 9]).slope == 0.5
-    with pytest.raises(pr.RegressionError, match="not a number"):
+    with pytest.raises(pr.RegressionError, match="one list of values"):
         pr.mean(np.ones((2, 2)))
 
 
@@ -123,7 +123,7 @@ def test_pandas_gaps_are_missing_values():
     ("call", "message"),
     [
         (lambda: pr.mean([]), "values is empty"),
-        (lambda: pr.mean(5), "values must be a list"),
+        (lambda: pr.mean(5), "values must be one list"),
         (lambda: pr.mean("123"), "not this str"),
         (lambda: pr.mean([1, nan]), r"Row 1 \(from 0\): a missing value"),
         (lambda: pr.mean([1, Decimal("NaN")]), "a missing value"),

@@ -63,6 +63,17 @@ SAME = {
     "totals in an unlisted language": NAMED + "Cyfanswm,4.5,1237.25\n",
     "totals among numbers": CLEAN + "Samtals,1237.25\n",
     "rounded totals and averages": NAMED + "Grand total,5,1237\nAverage,1.125,309.3\n",
+    "totals above notes": NAMED + "Total,4.5,1237.25\nNotes,,\nSource: an office, 2024\n© 2024\n",
+    "totals first": NAMED.replace("Ann", "Total,4.5,1237.25\nAnn"),
+    "totals with no label": NAMED + ",4.5,1237.25\n",
+    "totals with a spaced label": NAMED + "合\u3000計,4.5,1237.3\n",
+    "totals beside a rate": NAMED.replace("\n", ",7\n").replace("y,7", "y,r")
+    + "Viso,4.5,1237.25,6\n",
+    "a rounded average and more": NAMED + "Class average,1.1,309\nStd Dev,3,594\nMax,4,1200\n",
+    "details of any name": "Date,2024-01-05\nUser,Bob\n" + CLEAN,
+    "details with units": "Gain,10,dB\nRate,100,Hz\n\nx,y,z\n" + ROWS.replace("\n", ",0\n"),
+    "many details": "".join(f"Setting {k},on\n" for k in range(90)) + "\n" + CLEAN,
+    "names with commas over blanks": "# x,y\n" + ROWS.replace(",", " "),
     "footnotes": CLEAN + "\nSource: a survey\n* estimated\n",
     "code fence": "```csv\n" + CLEAN + "```\n",
     "other case and spaces": " X ,Y\n" + ROWS,
@@ -136,6 +147,15 @@ def test_the_real_files_give_the_answers_of_r(reference_data):
         ("when\n2024-01-01 10:00\n2024-01-02 11:00\n", ["when"], 2),
         ("town\nNew York\nKyoto\n", ["town"], 2),
         ("x,y\n", ["x", "y"], 0),
+        ("1,2\n2,4\n3,7,1,1\n4,8,1,1\n5,9,1,2\n", ["V1", "V2", "V3", "V4"], 5),
+        ("ctl,NA\nctl,2\ntrt,3\ntrt,5\n", ["V1", "V2"], 4),
+        ("0,1,2\n1.5,2.1,0.5\n2.5,3.9,0.5\n", ["0", "1", "2"], 2),
+        ("0,1\n0.5,1.6\n1.0,2.7\n", ["V1", "V2"], 3),
+        ("0,1\n1,3\n2,5\n", ["V1", "V2"], 3),
+        ("1850,2100\n900,1100\n1200,1500\n", ["V1", "V2"], 3),
+        ("1,ND\n2,4.1\n3,6\n", ["V1", "V2"], 3),
+        ("name,y\nAnn,1\nBo,2\nMax,7\n", ["name", "y"], 3),
+        ("x y\n1 2.5 3\n2 3.5 4\n", ["x", "y"], 2),
     ],
 )
 def test_the_header_and_the_rows_are_found(text, columns, size):
@@ -245,6 +265,11 @@ def test_a_level_that_was_taken_as_missing_is_reported():
         ("x,y\n$5,2\n$6,3\n€7,4\n", 'line 4: "€7" .* another'),
         ("x,y\n1,5,2,5\n2,5,3,5\n", "line 2: the table has 2 columns, but this row has 4"),
         ("x,y\n1,2,5\n2,3,5\n3,4,5\n", "line 2: the table has 2 columns, but this row has 3"),
+        ("x\ty\n2001\t14.1\t1\n2002\t14.3\t0\n", "line 2: .* Give each column a name"),
+        ("New York 1 2\nBoston 2 4\nDallas 3 7\nMiami 4 8\n", "line 1: the table has 3"),
+        ("x,y,a,b\n1,2,,\n2,4,,\nx,y,a,b\n4,8,1,1\n5,9,1,2\n6,7,1,2\n", 'line 4: "x"'),
+        ("x\ty\n950 €\t1\n1.012 €\t2\n", "ambiguous"),
+        ("x,y\n5%,1\n0.07,2\n9%,4\n", "line 3: .* share or a percentage"),
         ("x y z\n1 2 3\n4 5\n6 7 8\n", "line 3: .* write NA"),
         ('x,y,n\n1,2,"a\n3,4,"b"\n5,6,c\n', "line 2: .* not closed"),
         ('x,y,n\n1,2,a\n3,4,"b\n5,6,c\n', "line 3: .* not closed"),
@@ -347,3 +372,13 @@ def test_numbers_are_read_exactly_as_written(numbers, style, has_comma):
         cells = [cell.translate(str.maketrans(".,", ",.")) for cell in cells]
     read = table("x\ty\n" + "".join(f"{cell}\t1\n" for cell in cells), decimal=".,"[has_comma])
     assert [read.numbers("x").column[row] for row in range(len(numbers))] == numbers
+
+
+def test_months_are_told_from_decimals_by_the_rest_of_the_file():
+    assert table("m;y\n12.2023;1\n01.2024;3,5\n")["m"] == [date(2023, 12, 1), date(2024, 1, 1)]
+    assert table("m,y\n12.2023,1\n01.2024,3.5\n")["m"] == [12.2023, 1.2024]
+
+
+def test_a_comment_right_below_the_header_is_reported():
+    with pytest.warns(pr.RegressionWarning, match=r"comments .*\(line 2\)"):
+        table("x,y\n# 9,9\n" + ROWS)

@@ -85,3 +85,14 @@ def test_data_may_be_rows_and_strings_are_read_like_cells():
     assert pr.lm("y ~ x", rows).slope == 2.05
     with pytest.raises(pr.RegressionError, match="use read_csv"):
         pr.lm("y ~ x", "data.csv")
+
+
+def test_a_wrong_way_to_pick_rows_or_columns_is_a_regression_error(flats):
+    for use in (
+        lambda: flats.dropna(["rent"]),
+        lambda: flats.take([9]),
+        lambda: flats.head(2.0),
+        lambda: flats[3],
+    ):
+        with pytest.raises(pr.RegressionError, match=r"name|whole numbers"):
+            use()

@@ -273,3 +273,18 @@ def test_many_rows_go_block_by_block_to_the_same_result():
 def test_levels_that_differ_only_in_spelling_are_pointed_out():
     model = pr.lm("y ~ g", {"g": ["east", "East.", "west", "west", "east"], "y": Y})
     assert model.warnings[0].startswith('"East." and "east" are separate levels of g.')
+
+
+@pytest.mark.parametrize("twin", ["log(c^2)", "log(sqrt(c))", "log10(1/c)"])
+def test_logarithms_near_zero_are_tied_up_to_rounding_too(twin):
+    model = pr.lm(f"y ~ log(c) + {twin}", {"c": [1.0013, 1.0027, 1.0031, 1.0048, 1.0052], "y": Y})
+    assert (model.aliased, len(model.warnings)) == ([twin], 1)
+
+
+def test_new_cells_are_matched_to_levels_as_the_fitted_ones_were():
+    mixed = pr.lm("y ~ factor(g)", {"g": ["01", "02", "X", "01", "X"], "y": Y})
+    assert (
+        mixed.predict("02")
+        == pr.lm("y ~ factor(g)", {"g": [1, 2, 3, 1, 3], "y": Y}).predict("02")
+        == 3.9
+    )

@@ -95,3 +95,13 @@ def test_a_pickle_opens_whole(load):
 def test_a_pickle_from_a_later_release_is_refused():
     with pytest.raises(pr.RegressionError, match="Upgrade"):
         storage.load_model({"format": storage.FORMAT + 1})
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "message"),
+    [("01,1", "X,1", '"X" in column "g"'), ("Total,150001", "01,1", "holds the totals")],
+)
+def test_what_a_stream_learns_too_late_is_an_error(first, last, message):
+    rows = "01,0\n02,2\n" * 75_000 if first == "01,1" else "a,0\nb,2\n" * 75_000
+    done = run("fit", "-", "y ~ factor(g)", "--stream", input=f"g,y\n{first}\n{rows}{last}\n")
+    assert (done.returncode, message in done.stderr) == (1, True)

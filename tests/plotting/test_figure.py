@@ -92,7 +92,7 @@ def test_a_figure_survives_pickle():
         (Points([1, "two"], [1, 2]), {}, r'x\[1\] is "two", which is not a number'),
         (Points([1, 2], [1, math.inf]), {}, r"y\[1\] is infinite"),
         (Points([10**400], [1]), {}, "too large"),
-        (Points(3, 4), {}, "must be a list"),
+        (Points(3, 4), {}, "must be one list"),
         (Points([1], [1], marker="heart"), {}, "dot, cross, star"),
         (Points([1], [1], group="red"), {}, "whole number"),
         (Reference(), {}, "x alone, y alone, or a slope"),
