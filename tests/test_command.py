@@ -196,7 +196,7 @@ def test_long_work_shows_progress_on_a_terminal_and_then_clears_it(
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
     pr.fit(range(10_000), [k % 7 for k in range(10_000)])
     shown = capsys.readouterr().err
-    assert ("\rSumming: 0%" in shown, shown.endswith(" \r")) == (is_terminal, is_terminal)
+    assert ("Summing: 0%\r" in shown, shown.endswith(" \r")) == (is_terminal, is_terminal)
 
 
 @pytest.mark.parametrize(

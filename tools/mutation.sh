@@ -18,10 +18,10 @@ mutate() {
   case $1 in
     */distributions.py) tests=tests/arithmetic/test_distributions.py ;;
     */wide.py) tests=tests/models/test_wide.py ;;
-    */models/*) tests="$models tests/test_oracle.py" ;;
+    */models/*) tests="$models tests/test_oracle.py tests/reports/test_working.py" ;;
     *) tests="tests/arithmetic/test_numbers_in.py tests/test_oracle.py tests/models/test_against_r.py" ;;
   esac
-  tests="$1 $tests -k 'not streamed_file'"
+  tests="$1 $tests -k 'not (streamed_file or too_late or latex)'"
   ulimit -v 2000000
   HYPOTHESIS_PROFILE=mutation PYTHONDONTWRITEBYTECODE=1 OPENBLAS_NUM_THREADS=1 mutmut run \
     --paths-to-mutate "$1" --disable-mutation-types string,fstring --simple-output \

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Union
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .dates import DateReader
 
 NUMBER, DATE, TEXT = "number", "date", "text"
+_VOTERS = 100_000  # cells
 OPEN = "?"  # As a decimal mark: nothing has settled it.
 
 # A batch of cells is kept as one string with a cell on each line, a tenth the size of a list of
@@ -34,6 +35,7 @@ def unpack(batch: Packed) -> list[str]:
     return batch.split("\n") if isinstance(batch, str) else batch
 
 
+@lru_cache(maxsize=4096)
 def kind_of_cell(cell: str) -> str:
     """Whether a stripped cell is a number, a date or text."""
     if is_number(cell) or is_infinite(cell):
@@ -90,7 +92,7 @@ class Convention:
 
     def kind_by_vote(self) -> str:
         """The kind that most cells have. A tie goes against text, so a stray word is noticed."""
-        counts = Counter(self.filled_cells())
+        counts = Counter(islice(self.filled_cells(), _VOTERS))
         by_cell: Counter[str] = Counter()
         by_value: Counter[str] = Counter()
         sample = list(islice(counts, 0, None, len(counts) // 1000 + 1))

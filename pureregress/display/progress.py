@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sized
 from time import monotonic
 from typing import TypeVar
 
+from .text import printable, width
+
 Item = TypeVar("Item")
 
 PATIENCE = 1.0  # seconds
@@ -33,10 +35,13 @@ def _showing(items: Iterable[Item], doing: str, total: int) -> Iterator[Item]:
     try:
         for done, item in enumerate(items):
             if (now := monotonic()) >= due:
-                line = f"{doing}: " + (f"{done / total:.0%}" if total else f"{now - began:.0f} s")
-                print("\r" + line, end="", file=sys.stderr, flush=True)
+                line = f"{printable(doing)}: " + (
+                    f"{done / total:.0%}" if total else f"{now - began:.0f} s"
+                )
+                # The cursor goes back to the start, so that an error is written over the line.
+                print(line, end="\r", file=sys.stderr, flush=True)
                 due = now + _BETWEEN_UPDATES
             yield item
     finally:
         if line:
-            print("\r" + " " * len(line) + "\r", end="", file=sys.stderr, flush=True)
+            print(" " * width(line), end="\r", file=sys.stderr, flush=True)

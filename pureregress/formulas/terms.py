@@ -191,6 +191,8 @@ def formula_for(text: str, table: Table) -> Formula:
     spellings = {table.index(name): name for name in formula.names}
     if not formula.has_dot:
         return formula
+    if len(table.columns) > MAX_MODEL_COLUMNS + len(formula.names):
+        raise too_many_columns("The dot stands for more than that. Name the predictors.")
     responses = {table.index(name) for name in names_in(formula.response)}
     indices = map(table.index, table.columns)
     others = [spellings.get(k, table.names[k]) for k in indices if k not in responses]

@@ -89,7 +89,7 @@ def left_to_right(
         if not is_negligible(turn.residual, turn.remainder * divisor):
             divisor = sweep(rows, k, divisor)
             kept.append(k)
-    steps.setdefault(len(rows) - 1, step(len(rows) - 1))
+    steps[len(rows) - 1] = step(len(rows) - 1)
     return Elimination(rows, divisor, kept, steps)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -56,11 +57,10 @@ class Solution:
 
     def share_within_rounding(self) -> float:
         """The share of the residual sum of squares that could be rounding error alone."""
-        if self.is_perfect:
-            return 1.0
         residual, remainder, _, divisor = self.steps[self.y]
         sensitivity = self.rounding.sensitivity(self.mixing.plain(residual))
-        return max(sensitivity / (TRUSTED_SQUARES * remainder * divisor), float(self.noise))
+        whole = max(sensitivity, TRUSTED_SQUARES * remainder * divisor, 1)
+        return max(sensitivity / whole, float(self.noise))
 
     def _before_predictors(self) -> Step:
         """y around its mean, or without an intercept y itself."""
@@ -118,7 +118,7 @@ class Solution:
                 estimate = with_sign(sqrt(Fraction(top, bottom) ** 2 * self.mixing.norms[k]), top)
             else:
                 estimate = top / bottom
-            if estimate or not self._matters(k):
+            if estimate or k in self.mixing.norms or not self._matters(k):
                 return estimate
         except (OverflowError, RegressionError):
             pass
@@ -126,9 +126,9 @@ class Solution:
 
     def _matters(self, k: int) -> bool:
         """Whether a term moves the fitted values by an amount that floats can show."""
-        effect = Fraction(self.swept[k][-1], self.divisor) ** 2 * self.matrix[k][k]
-        is_visible = effect * 10**600 > self.matrix[0][0] * self.scales[-1] ** 2
-        return is_visible and effect * TRUSTED_SQUARES > self.matrix[-1][-1]
+        effect = self.coefficient(k) ** 2 * self.cross_product(k, k)
+        floor = self.cross_product(0, 0) * Fraction(sys.float_info.min) ** 2
+        return effect > max(floor, self.cross_product(self.y, self.y) / TRUSTED_SQUARES)
 
     def inverse_diagonal(self, k: int) -> Fraction:
         """The diagonal of (XᵀX)⁻¹."""

@@ -120,7 +120,7 @@ def _results(done: Elimination, matrix: Matrix) -> list[tuple[Any, Any]]:
     """Each number that is reported, with the scale against which it may turn out to be zero."""
     rows, total = done.swept, Decimal(matrix[-1][-1])
     return [
-        *[(rows[k][-1], (abs(rows[k][k]) * total).sqrt()) for k in done.kept[: len(rows) - 1]],
+        *[(rows[k][-1], (abs(rows[k][k]) * total).sqrt()) for k in done.kept],
         *[(rows[k][k], 0) for k in done.kept],
         *[(done.steps[k].remainder, 0) for k in done.kept],
         *[(step.unexplained, total) for step in done.steps.values()],
@@ -142,7 +142,7 @@ def _in_integers(done: Elimination, matrix: Matrix, noise: Decimal, divisor: int
         return 0 if abs(value) <= noise * scale else int(value * unit)
 
     swept = [[0] * i + [int(v * unit) for v in row[i:]] for i, row in enumerate(done.swept)]
-    for k, (coefficient, scale) in zip(done.kept[: len(swept) - 1], _results(done, matrix)):
+    for k, (coefficient, scale) in zip(done.kept, _results(done, matrix)):
         swept[k][-1] = whole(coefficient, scale)
     steps = {
         k: Step(
@@ -153,8 +153,8 @@ def _in_integers(done: Elimination, matrix: Matrix, noise: Decimal, divisor: int
         )
         for k, step in done.steps.items()
     }
-    if (y := len(swept) - 1) not in done.kept:
-        swept[y][y] = steps[y].remainder
-        for k in done.kept:
-            steps[y].residual[k] = -swept[k][y]
+    y = len(swept) - 1
+    swept[y][y] = steps[y].remainder
+    for k in done.kept:
+        steps[y].residual[k] = -swept[k][y]
     return Elimination(swept, divisor, done.kept, steps, Fraction(noise))

@@ -67,6 +67,7 @@ def test_predictions_say_which_scale_they_are_on():
         (lambda m: m.interval({"area": 40, "district": "east"}, "wide"), "kind of interval"),
         (lambda m: m.confidence_intervals(95), "between 0 and 1"),
         (lambda m: m.confidence_intervals(0), "between 0 and 1"),
+        (lambda m: m.confidence_intervals(1), "between 0 and 1"),
         (lambda m: m.slope, "no slope"),
         (lambda m: m.inverse_predict(900), "straight line"),
     ],
@@ -288,3 +289,45 @@ def test_new_cells_are_matched_to_levels_as_the_fitted_ones_were():
         == pr.lm("y ~ factor(g)", {"g": [1, 2, 3, 1, 3], "y": Y}).predict("02")
         == 3.9
     )
+
+
+def test_a_coefficient_may_round_to_zero_only_if_it_makes_no_difference():
+    assert pr.fit([0, 4], [0, 5e-324]).slope == 0
+    assert pr.fit([0, 4e20], [0, 1e-308]).slope == 0
+    assert pr.fit([0, 1e300], [Fraction(1, 10**15), Fraction(10**15 + 1, 10**30)]).slope == 0
+    for y in ([0, 1e-306], [Fraction(1, 10**15), Fraction(10**13 + 1, 10**28)]):
+        with pytest.raises(pr.RegressionError, match="beyond the range"):
+            pr.fit([0, 1e300], y)
+
+
+def test_the_sign_of_a_residual_survives_at_and_near_zero():
+    model = pr.fit([1, 2, 3, 4, 5], [1, 0, 0, 0, -1])
+    assert repr(model.standardized_residuals[2]) == "0.0"
+    assert [r > 0 for r in pr.fit([0, 0, 1, 1], [0, 2, 0, 2]).standardized_residuals] == [
+        0,
+        1,
+        0,
+        1,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("x", "message"),
+    [([1, 1, 1], "x is constant"), ([1, 2, 2], "at least 3 distinct values, but x has only 2")],
+)
+def test_poly_needs_one_more_distinct_value_than_its_degree(x, message):
+    with pytest.raises(pr.RegressionError, match=message):
+        pr.lm("y ~ poly(x, 2)", {"x": x, "y": [1, 2, 4]})
+
+
+def test_two_polynomials_in_one_variable_multiply_out():
+    model = pr.lm("y ~ poly(x, 1):poly(I(x), 1)", {"x": X, "y": Y})
+    assert model.fitted == pr.fit([(x - Fraction(16, 5)) ** 2 for x in X], Y).fitted
+
+
+def test_the_likelihood_takes_weights_of_any_size():
+    plain, heavy = (
+        pr.lm("y ~ x", {"x": X, "y": Y}, "x"),
+        pr.lm("y ~ x", {"x": X, "y": Y}, "x * 1e300 * 1e300"),
+    )
+    assert heavy.aic == approx(plain.aic, abs=1e-9)

@@ -105,3 +105,12 @@ def test_what_a_stream_learns_too_late_is_an_error(first, last, message):
     rows = "01,0\n02,2\n" * 75_000 if first == "01,1" else "a,0\nb,2\n" * 75_000
     done = run("fit", "-", "y ~ factor(g)", "--stream", input=f"g,y\n{first}\n{rows}{last}\n")
     assert (done.returncode, message in done.stderr) == (1, True)
+
+
+def test_a_variable_is_inexact_if_it_is_in_any_batch():
+    whole, computed = {"c": [0, 5, 10]}, {"c": [0.3, 11.7, 33.1]}
+    parts = [
+        {**part, "f": [1.8 * c + 32 for c in part["c"]], "y": [1, 3, 2]}
+        for part in (whole, computed)
+    ]
+    assert sum(pr.accumulate("y ~ c + f", part) for part in parts).fit().aliased == ["f"]

@@ -185,3 +185,17 @@ def test_the_latex_compiles_whatever_the_names(hostile, examples, tmp_path):
             command, cwd=tmp_path, capture_output=True, text=True, errors="replace"
         )
         assert done.returncode == 0, done.stdout[-1000:]
+
+
+def test_the_tables_for_poly_hold_the_numbers_of_the_summary(examples):
+    model = pr.lm(
+        "I(rent / 10) ~ walk + poly(area, 2)", pr.read_csv(examples / "rent.csv"), "1/walk"
+    )
+    (mixtures,) = tables_of(model.explain(), "The coefficients of poly()")
+    (errors,) = tables_of(model.explain(), "How sure are the coefficients?")
+    assert {row[0]: float(row[1].split("=")[1]) for row in mixtures[1:]} == approx(
+        model.coefficients, rel=1e-5
+    )
+    assert {row[0]: model.sigma * float(row[2]) ** 0.5 for row in errors[1:]} == approx(
+        model.standard_errors, rel=1e-5
+    )
