@@ -87,6 +87,7 @@ def test_numpy_values_are_numbers():
     np = pytest.importorskip("numpy")
     x, y = np.array([1, 2, 3]) + 2**62, np.array([2, 3.5, 6.5], dtype=np.float32)
     assert pr.slope(x, y) == pr.slope(list(x), list(y)) == pr.fit(x, y).slope == 2.25
+    assert pr.fit(range(3), [np.float32(1), np.float32("nan"), np.float32(2)]).dropped_rows == [1]
     assert pr.mean([np.True_, np.False_]) == 0.5
     assert pr.fit(range(3), y).predict(np.float32(1)) == 4
     days = np.array(["2024-01-01", "2024-01-03", "NaT"], dtype="datetime64[ns]")
@@ -125,10 +126,12 @@ def test_pandas_gaps_are_missing_values():
         (lambda: pr.mean([]), "values is empty"),
         (lambda: pr.mean(5), "values must be one list"),
         (lambda: pr.mean("123"), "not this str"),
-        (lambda: pr.mean([1, nan]), r"Row 1 \(from 0\): a missing value"),
+        (lambda: pr.mean([1, nan]), r"Row 1 \(from 0\): a missing value .* Leave the row out"),
         (lambda: pr.mean([1, Decimal("NaN")]), "a missing value"),
         (lambda: pr.mean([1, 2j]), '"2j" in column "values" is not a number'),
         (lambda: pr.mean([1, 10**400]), "Row 1 .* beyond the range"),
+        (lambda: pr.mean([2**1024]), "Row 0 .* beyond the range"),
+        (lambda: pr.lm("a ~ b", {"a": [1], "b": [1], "c": []}), "a has 1 values and c has 0"),
         (lambda: pr.mean([Decimal("1e99999999")]), "beyond the range"),
         (lambda: pr.mean([Decimal("1e-99999999")]), "beyond the range"),
         (lambda: pr.mean([Decimal("-Infinity")]), "is infinite"),
@@ -190,6 +193,21 @@ def test_constant_means_a_spread_within_one_part_in_1e14():
 
 def test_no_correlation_is_zero_without_a_sign():
     assert repr(pr.correlation([1, 2, 3], [1, 0, 1])) == "0.0"
+
+
+def test_numbers_up_to_the_limits_are_taken():
+    assert pr.mean([2**1023, Fraction(2**1023)]) == 2.0**1023
+    assert pr.mean([Fraction(10**400 + 1, 10**400), Decimal("1." + "0" * 1098)]) == 1
+
+
+def test_a_column_is_whole_by_its_values_and_not_by_its_denominator():
+    assert [Column(v, 2).is_whole() for v in ([2, 4], [2, 3])] == [True, False]
+    assert list(Column([5, 6, 7]).take(range(0, 3, 2)).integers) == [5, 7]
+
+
+def test_typed_floats_keep_small_integers():
+    column, _ = to_column([0.1, -2.25, 3.0, 1234.567])
+    assert (column.integers, column.denominator) == ([100, -2250, 3000, 1234567], 1000)
 
 
 def test_quartiles_lie_between_their_neighbours_and_one_value_has_no_spread():
