@@ -21,11 +21,12 @@ mutate() {
     */models/*) tests="$models tests/test_oracle.py tests/reports/test_working.py" ;;
     *) tests="tests/arithmetic/test_numbers_in.py tests/test_oracle.py tests/models/test_against_r.py" ;;
   esac
-  tests="$1 $tests -k 'not (streamed_file or too_late or latex)'"
-  ulimit -v 2000000
+  # mutmut counts only exit code 1 as a kill, and not a syntax error or an endless loop.
+  echo "ulimit -t 30; ulimit -v 2000000; python -m pytest -x -q --assert=plain --tb=no $1 $tests \
+    -k 'not (streamed_file or too_late or latex)' || exit 1" >runner
   HYPOTHESIS_PROFILE=mutation PYTHONDONTWRITEBYTECODE=1 OPENBLAS_NUM_THREADS=1 mutmut run \
     --paths-to-mutate "$1" --disable-mutation-types string,fstring --simple-output \
-    --runner "timeout 40 python -m pytest -x -q --assert=plain --tb=no $tests" >log 2>&1 || true
+    --runner "bash runner" >log 2>&1 || true
   for id in $(mutmut result-ids survived); do mutmut show "$id" | grep '^[-+@]'; done >missed
   echo "$1: $(mutmut result-ids survived | wc -w) of $(for status in killed timeout suspicious survived; do
     mutmut result-ids $status; done | wc -w) survived" | cat missed -

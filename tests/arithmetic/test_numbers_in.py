@@ -59,6 +59,7 @@ def test_a_root_beside_a_tie_falls_on_the_right_side():
 
 def test_logarithms_reach_beyond_floats():
     assert log_of_ratio(10**900, 10**100) == pytest.approx(800 * 2.302585092994046, rel=1e-15)
+    assert log_of_ratio(2 * 10**900, 10**900) == 0.6931471805599453
 
 
 def test_parts_of_any_size_join_over_one_denominator():
@@ -196,6 +197,7 @@ def test_no_correlation_is_zero_without_a_sign():
 
 
 def test_numbers_up_to_the_limits_are_taken():
+    assert pr.fit(range(31), [k**30 for k in range(31)], 30).coefficients["I(x^30)"] == 1
     assert pr.mean([2**1023, Fraction(2**1023)]) == 2.0**1023
     assert pr.mean([Fraction(10**400 + 1, 10**400), Decimal("1." + "0" * 1098)]) == 1
 
