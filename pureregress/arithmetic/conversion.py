@@ -161,8 +161,12 @@ def from_floats(values: Sequence[float]) -> Column:
     """Finite floats: as the decimals they print as if all are short, else as they are stored."""
     if not values or not _is_short(values[0]):
         return from_binary(values)
-    if (column := _scaled_to_15_digits(values)) is not None:
+    room = 15 - len(str(int(max(map(abs, values)))))  # For decimals, within 15 digits.
+    usual = max([len(repr(value).partition(".")[2].rstrip("0")) for value in values[:4]])
+    if usual <= room and (column := _scaled(values, usual)):
         return column
+    if room >= 0 and (column := _scaled(values, room)):
+        return column.reduced()
     if all(map(_is_short, values)):  # Short, but too unlike in size to share one scale.
         return from_ratios([Decimal(repr(value)).as_integer_ratio() for value in values])
     return from_binary(values)
@@ -172,17 +176,13 @@ def _is_short(value: float) -> bool:
     return float(f"{value:.15g}") == value
 
 
-def _scaled_to_15_digits(values: Sequence[float]) -> Column | None:
+def _scaled(values: Sequence[float], decimals: int) -> Column | None:
     # No two decimals of 15 digits share a float. So if dividing back gives the same floats, these
     # are the decimals that `repr` would print, found ten times as fast.
-    decimals = 15 - len(str(int(max(map(abs, values)))))
-    if decimals < 0:
-        return None
     scale = 10.0**decimals
     integers = [math.floor(value * scale + 0.5) for value in values]
-    if list(map(truediv, integers, repeat(scale))) != list(values):
-        return None
-    return Column(integers, 10**decimals).reduced()
+    is_same = list(map(truediv, integers, repeat(scale))) == list(values)
+    return Column(integers, 10**decimals) if is_same else None
 
 
 def from_binary(values: Sequence[float]) -> Column:

@@ -54,7 +54,8 @@ class Table:
         for name, values in _named_columns(data) if data is not None else ():
             self.names.append(str(name))
             self.fields.append(ValueField(values, str(name), is_borrowed))
-        check_lengths(dict(zip(self.names, map(len, self.fields))))
+        if len(set(map(len, self.fields))) > 1:
+            check_lengths(dict(zip(self.names, map(len, self.fields))))
 
     @classmethod
     def of_fields(

@@ -50,16 +50,21 @@ def _lay_out(blocks: list[Block], spell: Callable[[str], str]) -> str:
 
 def grid_lines(grid: Grid) -> list[str]:
     """Aligned lines. A long name gets a line of its own, and spare columns go on below."""
-    grid = [[row[0], *(shorten(cell, COLUMNS // 2, "...") for cell in row[1:])] for row in grid]
     name_width, *widths = (max(map(width, column)) for column in zip(*grid))
+    if max(widths, default=0) > COLUMNS // 2:
+        return grid_lines(
+            [[name, *(shorten(c, COLUMNS // 2, "...") for c in cells)] for name, *cells in grid]
+        )
     room = COLUMNS - sum(widths) - len(_GAP) * len(widths)
     name_width = min(name_width, room if room >= 11 else 30)
 
     panels: list[list[int]] = [[]]
-    for column in range(len(widths)):
-        needed = name_width + sum(len(_GAP) + widths[k] for k in [*panels[-1], column])
-        if needed > COLUMNS:
+    used = name_width
+    for column, own in enumerate(widths):
+        used += len(_GAP) + own
+        if used > COLUMNS:
             panels.append([])
+            used = name_width + len(_GAP) + own
         panels[-1].append(column)
 
     lines = []

@@ -64,7 +64,10 @@ def _character_width(character: str) -> int:
 
 def pad(text: str, columns: int, align: str = "<") -> str:
     """Fill the text out to a width, aligned "<", ">" or "^" as in `format`."""
-    return format(text, f"{align}{max(1, columns + len(text) - width(text))}") if columns else text
+    columns += len(text) - width(text)
+    if align == "^":
+        return format(text, f"^{max(1, columns)}") if columns > 0 else text
+    return text.ljust(columns) if align == "<" else text.rjust(columns)
 
 
 def head(text: str, columns: int) -> str:
@@ -90,7 +93,8 @@ def wrap(text: str, columns: int, indent: str = "") -> list[str]:
     `textwrap` counts characters, and so overruns on wide scripts.
     """
     lines = []
-    while len(text) > columns // 2 and width(text) > columns:
+    # Most lines fit even if all but their ASCII is wide, which is quicker to see.
+    while 2 * len(text) - len(text.encode("ascii", "ignore")) > columns and width(text) > columns:
         start = head(text, columns) or text[0]
         space = text.rfind(" ", len(indent) + 1, len(start) + 1)
         end = space if space > 0 else max(len(start), len(indent) + 1)

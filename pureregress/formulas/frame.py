@@ -74,9 +74,8 @@ class Frame:
         return self.origin.place(self.rows[row])
 
     def evaluate(self, nodes: Iterable[Node]) -> list[Column]:
-        evaluator = Evaluator(self.numbers, len(self))
         try:
-            return [evaluator.value(node) for node in nodes]
+            return list(map(Evaluator(self.numbers, len(self.rows)).value, nodes))
         except CellError as error:
             raise RegressionError(f"{self.place(error.index)}: {error}") from None
 

@@ -70,7 +70,7 @@ def _tolerance(solution: Solution) -> float:
     """log₁₀ of the error that rounding may add: far less than the scatter, and than y's spread."""
     if solution.is_constant:
         return log_size(solution, solution.y) - 6
-    weight = log10_of(solution.cross_product(0, 0))
+    weight = log10(solution.matrix[0][0]) - log10(solution.sums.weight_scale)
     spread = (log10_of(solution.total_sum_of_squares) - weight) / 2
     scatter = (log10_of(solution.residual_sum_of_squares) - weight) / 2
     return spread - 6 if solution.is_perfect else min(spread - 4, scatter - 2)

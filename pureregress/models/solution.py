@@ -41,7 +41,8 @@ class Solution:
             self.matrix, design.columns, self.is_negligible
         )
         self.y = len(self.matrix) - 1
-        self.aliased = sorted({*design.columns}.difference(self.kept))
+        is_full = len(self.kept) == len(design.columns)
+        self.aliased = [] if is_full else sorted({*design.columns}.difference(self.kept))
         self.df_residual = sums.n - len(self.kept)
         self.df_model = len(self.kept) - design.has_intercept
 
@@ -81,7 +82,7 @@ class Solution:
     def total_sum_of_squares(self) -> Fraction:
         return self._unexplained(self._before_predictors())
 
-    @property
+    @cached_property
     def model_sum_of_squares(self) -> Fraction:
         return self.beyond_noise(self.total_sum_of_squares - self.residual_sum_of_squares)
 
