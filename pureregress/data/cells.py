@@ -103,28 +103,29 @@ def read_plain(text: str, mark: str) -> Column | None:
         return None
     data = data.replace(b",", b".")
     shape, decimals = data.translate(_TO_ZEROS, b"+-"), 0
-    if b"0" * 50 in shape or (b"e" in shape and b"e000" in shape):
-        return None  # Such numbers are checked against the limits, one by one.
-    while b"." + b"0" * (decimals + 1) in shape:
+    while decimals < 16 and b"." + b"0" * (decimals + 1) in shape:
         decimals += 1
     try:
         if b"e" not in shape and b"\n" + b"0" * (16 - decimals) not in b"\n" + shape:
             # "1.5e2" is the integer 150, and a float holds any integer of 15 digits exactly.
             scaled = (data + b"\n").replace(b"\n", b"e%d\n" % decimals)[:-1].split(b"\n")
             return Column(list(map(trunc, map(float, scaled))), 10**decimals)
-        numbers = list(map(Decimal, data.decode().split("\n")))
-        if b"e" not in shape:
-            return _shifted(numbers, decimals)
-        # No number has more digits after its first than its cell has characters.
-        enough = max(map(len, shape.split())) - min(map(Decimal.adjusted, numbers))
-        return _shifted(numbers, max(0, enough)).reduced()
+        return _read_long(data.decode().split("\n"), shape)
     except (ValueError, ArithmeticError):
         return None
 
 
-def _shifted(numbers: list[Decimal], decimals: int) -> Column:
+def _read_long(cells: list[str], shape: bytes) -> Column | None:
+    """Cells with exponents or many digits."""
+    if b"0" * 50 in shape or b"e000" in shape:
+        return None  # Such numbers are checked against the limits, one by one.
+    numbers = list(map(Decimal, cells))
+    decimals = next(count for count in range(50) if b"." + b"0" * (count + 1) not in shape)
+    if b"e" in shape:  # No number has more digits after its first than its cell has characters.
+        decimals = max(0, max(map(len, cells)) - min(map(Decimal.adjusted, numbers)))
     shifted = map(Context(prec=200).scaleb, numbers, repeat(Decimal(decimals)))
-    return Column(list(map(int, shifted)), 10**decimals)
+    column = Column(list(map(int, shifted)), 10**decimals)
+    return column.reduced() if b"e" in shape else column
 
 
 def read_numbers(cells: Sequence[str], mark: str) -> Column:

@@ -96,8 +96,13 @@ class Splitter:
         """The rows from line `number` on, each with `width` cells."""
         for block in blocks:
             count = block.count("\n")
-            filled, lines = _without_empty_lines(block, range(number, number + count))
-            if lines and (columns := self._split_regular(filled, len(lines), width)):
+            lines: Sequence[int] = range(number, number + count)
+            columns = self._split_regular(block, count, width)
+            if not columns and "\n\n" in "\n" + block:  # Try again without the empty lines.
+                texts = block.split("\n")
+                lines, filled = list(compress(lines, texts)), "\n".join(filter(None, texts))
+                columns = self._split_regular(filled + "\n", len(lines), width)
+            if columns:
                 yield Batch(lines, columns)
                 number += count
                 continue
@@ -116,17 +121,15 @@ class Splitter:
         """The columns, if every line of the block is an ordinary row. This is the fast path."""
         if self.is_aligned:
             block = "\n".join(map(self._evened, block.split("\n")))
-            if "\n\n" in "\n" + block:
-                return None
         delimiter = self.delimiter
-        if len(block) > MAX_CELL_LENGTH or self._has_blank_or_comment("\n" + block):
+        if not count or len(block) > MAX_CELL_LENGTH:
             return None
         if '"' in block or not delimiter.isascii():
             # An empty line at the end comes back as an empty row unless a quote is still open.
             *rows, last = self._parse(block.split("\n"))
             if last or len(rows) != count or len(set(map(len, rows))) != 1:
                 return None
-            columns = list(map("\n".join, zip(*rows)))
+            columns: list[Sequence[str]] = list(zip(*rows))
         else:
             # Without quotes the csv module would only split, after making a list for each row.
             others = bytes(set(range(256)) - {ord(delimiter), ord("\n")})
@@ -135,16 +138,14 @@ class Splitter:
             if skeleton != skeleton[:size] * count:
                 return None
             cells = block[:-1].replace("\n", delimiter).split(delimiter)
-            columns = ["\n".join(cells[k::size]) for k in range(size)]
-        if len(columns) < width or any(column.strip() for column in columns[width:]):
+            columns = [cells[k::size] for k in range(size)]
+        if len(columns) < width or any("".join(column).strip() for column in columns[width:]):
             return None
-        return [*columns[:width]]
-
-    def _has_blank_or_comment(self, lines: str) -> bool:
-        # The pattern is tried at every line, so look for what it needs first.
-        delimiter = self.delimiter
-        starts = [c for c in f'# \t"{delimiter}' if c in lines and "\n" + c in lines]
-        return bool(starts and re.search(rf'\n[ \t"{re.escape(delimiter)}]*[\n#]', lines))
+        # The pattern is tried at every line, so look first for what a blank row or a comment needs.
+        may_be_odd = not all(columns[0]) or any(character in block for character in "# \t")
+        if may_be_odd and re.search(rf'\n[ \t"{re.escape(delimiter)}]*[\n#]', "\n" + block):
+            return None
+        return ["\n".join(column) for column in columns[:width]]
 
     def _fitted(self, record: Record, width: int) -> Record:
         """The record with exactly `width` cells. Empty ones at its end may be left off."""
@@ -164,13 +165,6 @@ class Splitter:
             f"{self.name}, line {line}: the table has {width} columns, but this row has "
             f"{len(cells)}. {advice}"
         )
-
-
-def _without_empty_lines(block: str, numbers: range) -> tuple[str, Sequence[int]]:
-    if "\n\n" not in block and block[0] != "\n":
-        return block, numbers
-    lines = block.split("\n")
-    return "\n".join(filter(None, lines)) + "\n", list(compress(numbers, lines))
 
 
 def _batch(rows: list[Record]) -> Batch:
