@@ -1,6 +1,6 @@
 """Both lessons, with every result in hexadecimal, for comparing one Python with another.
 
-    python lessons.py ZIPAPP FILE RESPONSE PREDICTOR [FILE RESPONSE PREDICTOR ...]
+python lessons.py ZIPAPP FILE RESPONSE PREDICTOR [FILE RESPONSE PREDICTOR ...]
 """
 
 import sys

@@ -159,7 +159,7 @@ def from_ratios(ratios: Sequence[tuple[int, int]]) -> Column:
 
 def from_floats(values: Sequence[float]) -> Column:
     """Finite floats: as the decimals they print as if all are short, else as they are stored."""
-    if not values or not _is_short(values[0]):
+    if not values or not all(map(_is_short, values[:4])):
         return from_binary(values)
     room = 15 - len(str(int(max(map(abs, values)))))  # For decimals, within 15 digits.
     usual = max([len(repr(value).partition(".")[2].rstrip("0")) for value in values[:4]])
