@@ -56,9 +56,9 @@ def orthogonal_polynomials(variable: Variable, table: Table) -> list[Polynomial]
         )
     polynomials = []
     for degree in design.columns:
-        c = done.steps[degree].residual[: degree + 1]
-        square = dot(c, [dot(row, c) for row in matrix[: degree + 1]])
-        coefficients = [value * scale for value, scale in zip(c, sums.scales)]
+        c = done.steps[degree].residual
+        square = dot(c, [dot(row, c) for row in matrix])
+        coefficients = [value * scale for value, scale in zip(c[: degree + 1], sums.scales)]
         shared = gcd(*coefficients)
         polynomials.append(
             Polynomial([v // shared for v in coefficients], Fraction(square, shared**2))
