@@ -7,7 +7,7 @@ Above it may stand titles, export details and comments, and below it a row of un
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .layout import is_value, is_word, sample_rows, usual_width
@@ -92,41 +92,35 @@ class HeaderSearch:
     def _has_values(self, cells: list[str]) -> bool:
         return any(map(is_value, self._where_values_belong(cells)))
 
-    def _is_slight(self, cells: list[str]) -> bool:
-        """Whether a row with values could be a detail such as "Samples,100" and not data."""
+    def _is_ample(self, cells: list[str]) -> bool:
+        """Whether a row has values, and is too much to be a detail such as "Samples,100"."""
         if not any(map(is_word, cells)):
-            return _filled(cells) < 2
+            return self._has_values(cells) and _filled(cells) > 1
         is_pair = _filled(cells) == 2 and is_word(cells[0])
         is_prose = self.splitter.is_aligned and len(cells) != self.width
-        return is_pair or is_prose or _filled(cells) <= self.half_full
+        is_slight = is_pair or is_prose or _filled(cells) <= self.half_full
+        return self._has_values(cells) and not is_slight
 
     def _starts_bare_data(self, cells: list[str]) -> bool:
         if len(cells) == self.width:
             return any(cell and not is_word(cell) for cell in self._where_values_belong(cells))
         is_full = sum(map(is_value, cells)) >= max(2, len(self.value_columns))
-        return is_full or (self._has_values(cells) and not self._is_slight(cells))
+        return is_full or self._is_ample(cells)
 
     def _names_row(self) -> int | None:
         rows = [row.cells for row in self.rows]
-
-        def ample() -> Iterator[int]:
-            return (
-                k
-                for k, row in enumerate(rows)
-                if self._has_values(row) and not self._is_slight(row)
-            )
-
-        pure = (k for k in ample() if not any(map(is_word, self._where_values_belong(rows[k]))))
+        ample = (k for k, row in enumerate(rows) if self._is_ample(row))
+        pure = (k for k in ample if not any(map(is_word, self._where_values_belong(rows[k]))))
         solid = next(pure, len(rows))  # The first row that is surely data.
         wordy = [k for k in range(solid) if self._is_wordy(rows[k]) and self._can_name(rows[k])]
         full = [k for k in wordy if _filled(rows[k]) > self.half_full]
         if not full:
-            first = next(ample(), None)
+            first = next((k for k, row in enumerate(rows) if self._is_ample(row)), None)
             if first is not None and self._names_with_numbers(rows[first : first + 4]):
                 return first
             return wordy[-1] if wordy else None
         full = [k for k in full[:-1] if not self._is_detail(k)] + full[-1:]
-        # Details stand apart from the table. But where every row is slight, those may be the data.
+        # Details stand apart from the table. But where no row is ample, those may be the data.
         apart = [k for k in full if solid < len(rows) and self._stands_apart(k)]
         at = apart[-1] if apart else full[0]
         while at + 1 in full and self._is_heading_over(rows[at], rows[at + 1]):
@@ -143,8 +137,7 @@ class HeaderSearch:
         cells, above = self.rows[k].cells, self.rows[k - 1].cells if k else []
         follows_one = _filled(above) == 2 and is_word(above[0]) and self._has_values(above)
         is_keyed = follows_one or bool(re.fullmatch(_DETAILS, cells[0]))
-        is_above_words = self._is_wordy(below := self.rows[k + 1].cells) or not follows_one
-        return _filled(cells) == 2 and is_keyed and is_above_words and not _units(below)
+        return _filled(cells) == 2 and is_keyed and not _units(self.rows[k + 1].cells)
 
     def _stands_apart(self, k: int) -> bool:
         if k == 0:
