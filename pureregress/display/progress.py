@@ -14,6 +14,7 @@ Item = TypeVar("Item")
 PATIENCE = 1.0  # seconds
 _BETWEEN_UPDATES = 0.1
 _command_began: float | None = None
+_is_showing = False  # Work within work leaves the line to the outer one.
 
 
 def begin_command() -> None:
@@ -24,13 +25,14 @@ def begin_command() -> None:
 
 def tracked(items: Iterable[Item], doing: str) -> Iterable[Item]:
     """The same items. Once they have taken a second, a terminal shows how far along they are."""
-    if not (sys.stderr and sys.stderr.isatty()):
+    if _is_showing or not (sys.stderr and sys.stderr.isatty()):
         return items
     return _showing(items, doing, len(items) if isinstance(items, Sized) else 0)
 
 
 def _showing(items: Iterable[Item], doing: str, total: int) -> Iterator[Item]:
-    began = _command_began or monotonic()
+    global _is_showing
+    _is_showing, began = True, _command_began or monotonic()
     due, line = began + PATIENCE, ""
     try:
         for done, item in enumerate(items):
@@ -43,5 +45,6 @@ def _showing(items: Iterable[Item], doing: str, total: int) -> Iterator[Item]:
                 due = now + _BETWEEN_UPDATES
             yield item
     finally:
+        _is_showing = False
         if line:
             print(" " * width(line), end="\r", file=sys.stderr, flush=True)

@@ -331,3 +331,10 @@ def test_the_likelihood_takes_weights_of_any_size():
         pr.lm("y ~ x", {"x": X, "y": Y}, "x * 1e300 * 1e300"),
     )
     assert heavy.aic == approx(plain.aic, abs=1e-9)
+
+
+@pytest.mark.parametrize(("relative", "aliased"), [("5e-15", ["log(b)"]), ("5e-14", [])])
+def test_a_logarithm_may_move_by_one_part_in_1e14_of_its_argument(relative, aliased):
+    a = [1 + Fraction(k, 10**4) for k in range(1, 13)]
+    b = [v * (1 + Fraction(relative) * (-1) ** k) for k, v in enumerate(a)]
+    assert pr.lm("y ~ log(a) + log(b)", {"a": a, "b": b, "y": NOISE}).aliased == aliased

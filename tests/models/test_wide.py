@@ -19,6 +19,7 @@ DATA |= {
     "pair": [f"p{k % 12 // 2}" for k in range(SIZE - 1)] + ["alone"],
     "f": [1.8 * c + 32 for c in DATA["x0"]],
     "near": [k % 12 + rng.gauss(0, 1e-4) for k in range(SIZE)],
+    "by_cell": [k % 12 / 2 for k in range(SIZE)],
     "level": [k // 12 / 10 for k in range(SIZE)],
     "cell": [f"c{k % 12}" for k in range(SIZE)],
     # Each column is nearly a multiple of the last: the pivots are tiny, but not zero.
@@ -44,6 +45,8 @@ STATISTICS = """
         f"y ~ x7 + g + {EIGHT}",
         f"y ~ 0 + {EIGHT} + g",
         f"y ~ {EIGHT} + near + g",
+        f"y ~ {EIGHT} + by_cell + cell",
+        "y ~ x0 + x1 + cell + end",
         "y ~ x0 + poly(I(t + 0.5), 8)",
         "level ~ cell + I(k0 * 0)",
         "level ~ cell + t",
