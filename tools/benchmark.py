@@ -1,10 +1,9 @@
 """Time pureregress beside its peers, in turn and on fresh data, and print ratios of medians.
 
     pip install ".[benchmark]"          # and R, for Rscript
-    python3 tools/benchmark.py [--runs 5] [--python OTHER] [WORD ...]
+    python3 tools/benchmark.py [--runs 5] [WORD ...]
 
-Words choose the rows whose description has them. --python runs our side of the whole-process rows
-in another interpreter.
+Words choose the rows whose description has them.
 """
 
 import argparse
@@ -82,7 +81,7 @@ def in_turn(contenders: dict[str, Callable], runs: int) -> dict[str, list[float]
     }
 
 
-def whole_processes(python: str, wanted: Callable[[str], bool]) -> Iterator[tuple]:
+def whole_processes(wanted: Callable[[str], bool]) -> Iterator[tuple]:
     for rows, predictors, levels, targets in FILES:
         work = f"file, {rows:,} rows, {predictors} numeric" + f", {levels} levels" * bool(levels)
         if not wanted(work):
@@ -91,7 +90,7 @@ def whole_processes(python: str, wanted: Callable[[str], bool]) -> Iterator[tupl
             path = Path(folder, "data.csv")
             job = [str(path), write_table(path, rows, predictors, levels)]
             commands = {
-                "ours": [python, "-m", "pureregress", "fit", *job, "--no-plot"],
+                "ours": [sys.executable, "-m", "pureregress", "fit", *job, "--no-plot"],
                 "R": ["Rscript", "-e", R, *job],
                 "statsmodels": [sys.executable, "-c", STATSMODELS, *job],
                 "NumPy": [sys.executable, "-c", NUMPY, *job],
@@ -161,7 +160,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time pureregress beside its peers.")
     parser.add_argument("words", nargs="*")
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--python", default=sys.executable)
     arguments = parser.parse_args()
     if not (shutil.which("Rscript") and shutil.which("time")):
         sys.exit("This needs Rscript and GNU time: on Debian, r-base-core and time.")
@@ -170,7 +168,7 @@ def main() -> None:
         return all(word in work for word in arguments.words)
 
     print("| work | ours | peer | theirs | times as fast | target |\n|---|--:|---|--:|--:|--:|")
-    for jobs in (whole_processes(arguments.python, wanted), calls(wanted)):
+    for jobs in (whole_processes(wanted), calls(wanted)):
         for work, contenders, targets in jobs:
             medians = in_turn(contenders, arguments.runs)
             for peer, target in targets.items():
