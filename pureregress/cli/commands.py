@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -40,10 +41,8 @@ def predict(arguments: Namespace) -> None:
     fitted = load_table(arguments)
     model = load_model(arguments, fitted)
     table = new_rows(arguments, model, fitted)
-    label, level = (
-        f"predicted {model.response}",
-        0.95 if arguments.level is None else arguments.level,
-    )
+    label = f"predicted {model.response}"
+    level = 0.95 if arguments.level is None else arguments.level
     if arguments.interval:
         keys, headings = ["fit", "lower", "upper"], [label, "lower", "upper"]
         rows = model.interval(table, arguments.interval, level)
@@ -101,11 +100,8 @@ def plot(arguments: Namespace) -> None:
 def explain(arguments: Namespace) -> None:
     fitted = load_table(arguments)
     model = load_model(arguments, fitted)
-    print(
-        model.explain(new_rows(arguments, model, fitted) if arguments.at else None).render(
-            arguments.format
-        )
-    )
+    at = new_rows(arguments, model, fitted) if arguments.at else None
+    print(model.explain(at).render(arguments.format))
 
 
 def compare(arguments: Namespace) -> None:
@@ -152,10 +148,7 @@ def _deliver(arguments: Namespace, text: str) -> None:
 
         save(arguments.output, content, _inputs(arguments))
     elif sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
-        print(
-            "\n".join("\t".join(map(printable, line.split("\t"))) for line in text.split("\n")),
-            end="",
-        )
+        print(re.sub(r"[^\t\n]+", lambda cells: printable(cells[0]), text), end="")
     else:
         sys.stdout.buffer.write(content)
 

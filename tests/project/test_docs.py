@@ -38,7 +38,7 @@ def skip_without_extras(text):
 
 
 @pytest.mark.parametrize("texts", blocks("pycon"))
-def test_python_sessions(texts):
+def test_examples_at_the_prompt(texts):
     skip_without_extras("".join(texts))
     marked = [re.sub(r"\n(?=\n.)", "\n<BLANKLINE>", text) for text in texts]
     test = doctest.DocTestParser().get_doctest("\n".join(marked), {}, "page", None, 0)
@@ -59,8 +59,8 @@ def test_python_scripts(text, tmp_path):
 @pytest.mark.parametrize("texts", blocks("console"))
 def test_commands(texts):
     skip_without_extras("".join(texts))
-    for session in re.split(r"(?m)^\$ ", "".join(texts).replace("\\\n", ""))[1:]:
-        line, _, shown = session.partition("\n")
+    for example in re.split(r"(?m)^\$ ", "".join(texts).replace("\\\n", ""))[1:]:
+        line, _, shown = example.partition("\n")
         assert line.startswith("python3 -m pureregress ")
         done = run(*shlex.split(line)[3:])
         output = done.stderr if shown.startswith("error") else done.stdout
