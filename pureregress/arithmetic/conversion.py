@@ -86,6 +86,11 @@ def is_missing(value: Any) -> bool:
     return getattr(value, "ndim", None) == 0 and bool(value != value)
 
 
+def is_truth(value: Any) -> bool:
+    """Whether the value is True or False, Python's or NumPy's."""
+    return type(value).__name__ in ("bool", "bool_")
+
+
 def to_column(values: Sequence[Any]) -> tuple[Column, list[int]]:
     """The exact column, with 0 for each missing value, and the positions of those."""
     if countOf(map(type, values), float) == len(values) and math.isfinite(sum(values)):
@@ -117,7 +122,7 @@ def _plain_number(value: Any, index: int) -> float | tuple[int, int]:
     """A float, or the numerator and denominator of any other number."""
     if isinstance(value, Decimal):
         return decimal_ratio(value, index)
-    if type(value).__name__ in ("bool", "bool_"):
+    if is_truth(value):
         return int(value), 1
     if isinstance(value, (int, Rational)) and type(value).__name__ != "timedelta64":
         numerator, denominator = int(value.numerator), int(value.denominator)

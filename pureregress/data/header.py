@@ -73,12 +73,9 @@ class HeaderSearch:
         names = rows[at].cells
         if self._lacks_name_for_row_names(names, rows[end:]):
             names = ["", *names]
-        data_line = rows[end - 1].line + self._height(rows[end - 1])
+        data_line = rows[end - 1].next_line
         lines = [row.line for row in rows]
         return Header(names, data_line, lines[at + 1 : end], lines[:at])
-
-    def _height(self, row: Record) -> int:
-        return 1 + sum(cell.count("\n") for cell in row.cells)
 
     def _where_values_belong(self, cells: list[str]) -> list[str]:
         return [cells[k] for k in self.value_columns if k < len(cells)]
@@ -143,7 +140,7 @@ class HeaderSearch:
         if k == 0:
             return False
         above, cells = self.rows[k - 1], self.rows[k].cells
-        has_gap = self.rows[k].line > above.line + self._height(above)
+        has_gap = self.rows[k].line > above.next_line
         return (has_gap or not self._is_wordy(above.cells)) and not _units(cells)
 
     def _is_heading_over(self, upper: list[str], lower: list[str]) -> bool:

@@ -69,6 +69,7 @@ class Reader:
 
         search = HeaderSearch(sample, number, self.splitter)
         if not search.rows:
+            # The sample passes over rows that cannot be split. If that is the cause, this names it.
             list(self.splitter.batches(iter(["\n".join(lines) + "\n"]), number, 1))
             raise RegressionError(f"{self.name} is empty. Give a file with a table in it.")
         self.header: Header = search.find(options.header)

@@ -23,6 +23,11 @@ class Record(NamedTuple):
     line: int
     cells: list[str]
 
+    @property
+    def next_line(self) -> int:
+        """The line after the row, which quoted line breaks may have made several lines long."""
+        return self.line + 1 + sum(cell.count("\n") for cell in self.cells)
+
 
 class Batch(NamedTuple):
     lines: Sequence[int]
@@ -108,7 +113,7 @@ class Splitter:
                 continue
             rows: list[Record] = []
             for record in self.records(deque(block[:-1].split("\n")), number, blocks):
-                number = record.line + 1 + sum(cell.count("\n") for cell in record.cells)
+                number = record.next_line
                 if record.cells:
                     rows.append(self._fitted(record, width))
                 if len(rows) == _ROWS_IN_A_BATCH:

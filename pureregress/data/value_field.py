@@ -6,12 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..arithmetic.column import Column
-from ..arithmetic.conversion import NOT_A_NUMBER, as_list, is_missing, to_column
+from ..arithmetic.conversion import NOT_A_NUMBER, as_list, is_missing, is_truth, to_column
 from ..errors import CellError
-from .convention import (
-    NUMBER,
-    TEXT,
-)  # fmt: skip
+from .convention import NUMBER, TEXT
 from .fields import Field, Labels, Numeric, labels_of
 from .options import Options
 from .text_field import TextField
@@ -73,7 +70,7 @@ class ValueField(Field):
         return None
 
     def kind(self) -> str:
-        if self.is_categorical or _is_truth(self._first()):
+        if self.is_categorical or is_truth(self._first()):
             return TEXT
         text = self._as_text()
         if text is None:
@@ -86,7 +83,7 @@ class ValueField(Field):
         return labels_of(self.cells(), frozenset([""]))
 
     def has_only_numbers(self) -> bool:
-        return not _is_truth(self._first()) and super().has_only_numbers()
+        return not is_truth(self._first()) and super().has_only_numbers()
 
     def _read_numbers(self) -> Numeric:
         try:
@@ -102,10 +99,6 @@ class ValueField(Field):
             raise CellError(error.index, error.shown, problem) from None
 
 
-def _is_truth(value: Any) -> bool:
-    return type(value).__name__ in ("bool", "bool_")
-
-
 def _is_moment(value: Any) -> bool:
     is_duration = hasattr(value, "total_seconds")
     return (hasattr(value, "isoformat") and not is_duration) or type(value).__name__ == "datetime64"
@@ -116,4 +109,4 @@ def _cell(value: Any) -> str:
         return value
     if is_missing(value):
         return ""
-    return str(value).upper() if _is_truth(value) else str(value)
+    return str(value).upper() if is_truth(value) else str(value)

@@ -10,7 +10,7 @@ from typing import IO
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
 _UNSAFE_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff"
 
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+SUPERSCRIPTS, SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
 _ASCII_SPELLINGS = {
     "−": "-", "–": "-", "—": "-", "·": "*", "×": "*", "…": "...", "⋮": ":", "≈": "~", "±": "+/-",
     "≤": "<=", "≥": ">=", "→": "->", "√": "sqrt", "Σ": "Sum ", "σ": "sigma", "β": "beta",
@@ -105,7 +105,12 @@ def wrap(text: str, columns: int, indent: str = "") -> list[str]:
 
 def superscript(power: int) -> str:
     """A whole number in raised digits."""
-    return "".join(_SUPERSCRIPTS[int(digit)] for digit in str(power))
+    return "".join(SUPERSCRIPTS[int(digit)] for digit in str(power))
+
+
+def subscript(index: int) -> str:
+    """A whole number in lowered digits."""
+    return "".join(SUBSCRIPTS[int(digit)] for digit in str(index))
 
 
 def to_ascii(text: str, encoding: str = "ascii") -> str:
@@ -116,10 +121,10 @@ def to_ascii(text: str, encoding: str = "ascii") -> str:
     """
     if text.isascii():
         return text
-    text = text.translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789"))
+    text = text.translate(str.maketrans(SUBSCRIPTS, "0123456789"))
     spelled = [
-        ("" if before in _SUPERSCRIPTS else "^") + str(_SUPERSCRIPTS.index(character))
-        if character in _SUPERSCRIPTS
+        ("" if before in SUPERSCRIPTS else "^") + str(SUPERSCRIPTS.index(character))
+        if character in SUPERSCRIPTS
         else _ASCII_SPELLINGS.get(character, character)
         for before, character in zip(" " + text, text)
     ]

@@ -73,9 +73,13 @@ def check(node: Node, text: str) -> float:
     else:
         degree = sum(degrees) if node.kind == "*" else max(degrees)
     if degree >= MAX_POWER + 1:
-        problem = f"this is a power above {MAX_POWER}, which is the limit. Use a lower one."
-        raise pointing(text, node.at, problem)
+        raise power_too_high(node, text)
     return degree
+
+
+def power_too_high(node: Node, text: str) -> RegressionError:
+    problem = f"this is a power above {MAX_POWER}, which is the limit. Use a lower one."
+    return pointing(text, node.at, problem)
 
 
 def constant(node: Node, text: str = "") -> Fraction | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..data.table import Table
 from ..errors import RegressionError
 from ..limits import MAX_MODEL_COLUMNS, MAX_POWER
-from .expressions import check, names_in
+from .expressions import check, names_in, power_too_high
 from .syntax import Node, name_node, parse_formula, pointing
 
 Term = frozenset[int]  # The positions of its variables, in the order the formula names them.
@@ -142,8 +142,7 @@ class Formula:
 
     def _check_base(self, node: Node, degree: int = 1) -> None:
         if int(check(node, self.source)) * degree > MAX_POWER:
-            problem = f"this is a power above {MAX_POWER}, which is the limit. Use a lower one."
-            raise pointing(self.source, node.at, problem)
+            raise power_too_high(node, self.source)
         if not names_in(node):
             raise pointing(self.source, node.at, f"{node.text} uses no column. Remove it.")
 

@@ -25,10 +25,9 @@ _OPERATIONS: dict[str, Callable[..., Fraction]] = {
     "−": operator.sub,
     "·": operator.mul,
     "/": lambda a, b: a / b if b else Fraction(10**400),
-    "²": lambda a: a * a,
     "√": lambda a: precise_root(abs(a)),
 }
-_BINDING = {"+": 1, "−": 1, "·": 2, "/": 2, "²": 3, "√": 4}
+_BINDING = {"+": 1, "−": 1, "·": 2, "/": 2, "√": 3}
 
 
 def precise_root(value: Fraction) -> Fraction:
@@ -64,9 +63,6 @@ class Expression:
     def __truediv__(self, other: Expression) -> Expression:
         return Expression("/", self, other)
 
-    def squared(self) -> Expression:
-        return Expression("²", self)
-
     def root(self) -> Expression:
         return Expression("√", self)
 
@@ -78,14 +74,14 @@ class Expression:
         """What a calculator gives from the numbers as they are shown."""
         return _OPERATIONS[self.operation](*(part.as_typed(digits) for part in self.parts))
 
-    def written(self, notation: Notation, digits: int | None, binding: float = 0) -> str:
+    def written(self, notation: Notation, digits: int | None, binding: int = 0) -> str:
         """In numbers of so many digits, or in symbols; in brackets if its place binds tighter."""
         own = _BINDING[self.operation]
         is_enclosed = self.operation == "√" or (self.operation == "/" and notation.stacks_fractions)
-        needs = [0, 0] if is_enclosed else [own - (own < 3), own]
+        needs = [0, 0] if is_enclosed else [own - 1, own]
         parts = [part.written(notation, digits, need) for part, need in zip(self.parts, needs)]
         text = notation.templates[self.operation].format(*parts)
-        is_bare = own > binding or (is_enclosed and binding < 3)
+        is_bare = own > binding or is_enclosed
         return text if is_bare else notation.templates["("].format(text)
 
 
@@ -107,7 +103,7 @@ class Quantity(Expression):
     def as_typed(self, digits: int) -> Fraction:
         return Fraction(self.shown(digits))
 
-    def written(self, notation: Notation, digits: int | None, binding: float = 0) -> str:
+    def written(self, notation: Notation, digits: int | None, binding: int = 0) -> str:
         if digits is None:
             return notation.symbol(self.symbol)
         text = notation.number(self.shown(digits))

@@ -13,8 +13,7 @@ from .calculation import Line, Notation
 Item = Union[str, Line, Grid]  # A remark, a line of working, or a table.
 
 TEXT = Notation(
-    {"+": "{} + {}", "−": "{} − {}", "·": "{}·{}", "/": "{} / {}", "²": "{}²", "√": "√({})"}
-    | {"(": "({})"},
+    {"+": "{} + {}", "−": "{} − {}", "·": "{}·{}", "/": "{} / {}", "√": "√({})", "(": "({})"},
     symbol=str,
     number=str,
 )

@@ -9,11 +9,12 @@ from math import ceil
 from operator import add
 
 from ..display.numbers import significant
+from ..display.text import subscript
 from ..models.equation import log10_of, sum_of_terms
 from ..normal_equations import sweep
 from .calculation import DIGITS, Expression, Line, Quantity, precise_root
 from .steps import Item, Step
-from .worksheet import Worksheet, shortened, shown, subscript, with_gap
+from .worksheet import Worksheet, shortened, shown, with_gap
 
 _MOST_TO_ELIMINATE = 4  # unknowns
 _MOST_TO_WRITE_OUT = 6

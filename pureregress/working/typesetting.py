@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from ..display.printout import Grid
-from ..display.text import printable, width
+from ..display.text import SUBSCRIPTS, SUPERSCRIPTS, printable, width
 from .calculation import Line, Notation
 from .steps import Explanation, Item
 
@@ -18,8 +18,7 @@ _MATH = {
     **{c: rf"\{unicodedata.name(c).split()[-1].lower()} " for c in "αβγδεζηθικμνξπρστυφχψω"},
     **{c: rf"\{unicodedata.name(c).split()[-1].title()} " for c in "ΓΔΘΞΠΦΨΩ"},
 }  # fmt: skip
-_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
-_MATH_PART = "|".join([f"[{_RAISED}]+", f"[{_LOWERED}]+", *_MATH])
+_MATH_PART = "|".join([f"[{SUPERSCRIPTS}]+", f"[{SUBSCRIPTS}]+", *_MATH])
 _LATEX_TEXT = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "`": r"\textasciigrave{}", "'": r"\textquotesingle{}", '"': r"\textquotedbl{}",
@@ -49,7 +48,7 @@ def _math_part(part: str) -> str:
     if part in _MATH:
         return _MATH[part]
     digits = "".join(str(unicodedata.digit(c)) for c in part)
-    return ("^" if part[0] in _RAISED else "_") + "{" + digits + "}"
+    return ("^" if part[0] in SUPERSCRIPTS else "_") + "{" + digits + "}"
 
 
 def _math_symbol(symbol: str) -> str:
@@ -64,7 +63,7 @@ def _math_number(number: str) -> str:
 MATH = Notation(
     {
         "+": "{} + {}", "−": "{} - {}", "·": r"{} \cdot {}", "/": r"\dfrac{{{}}}{{{}}}",
-        "²": "{{{}}}^2", "√": r"\sqrt{{{}}}", "(": r"\left({}\right)",
+        "√": r"\sqrt{{{}}}", "(": r"\left({}\right)",
     },
     _math_symbol,
     _math_number,

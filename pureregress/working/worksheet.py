@@ -8,6 +8,7 @@ from functools import cached_property
 from math import ceil
 
 from ..arithmetic.column import Column
+from ..display.text import subscript
 from ..models.equation import log10_of, log_size
 from ..models.model import Model
 from ..models.rows import Rows
@@ -15,10 +16,6 @@ from .calculation import DIGITS, Quantity
 
 _FIRST_ROWS, _LAST_ROWS = 5, 3
 _AS_GIVEN = 12  # Digits for the data itself, so that a typed number is shown in full.
-
-
-def subscript(number: int) -> str:
-    return "".join(chr(ord("₀") + int(digit)) for digit in str(number))
 
 
 def shown(value: Fraction, digits: int = DIGITS) -> str:
