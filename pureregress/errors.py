@@ -6,7 +6,7 @@ import sys
 import warnings
 from typing import NamedTuple
 
-from .display.text import printable, quoted
+from .characters import printable, quoted
 
 
 class RegressionError(ValueError):

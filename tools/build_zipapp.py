@@ -64,7 +64,7 @@ def main() -> None:
     out = parser.parse_args().out
     sys.path.insert(0, str(ROOT))
     from pureregress import RegressionError
-    from pureregress.data.saving import save
+    from pureregress.tables.saving import save
 
     files = sources()
     try:

@@ -2,19 +2,19 @@
 # Mutates the engine, or the modules that are named, and prints each mutant that the tests miss.
 #
 #     pip install ".[test]" numpy mutmut==2.5.1
-#     tools/mutation.sh [pureregress/basics.py ...]
+#     tools/mutation.sh [pureregress/core.py ...]
 #
 # mutmut edits files in place, so each module gets a copy of the project.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-(($#)) || set -- pureregress/engine/[a-z]*.py pureregress/basics.py pureregress/arithmetic/{column,exact}.py
+(($#)) || set -- pureregress/core.py pureregress/engine/[a-z]*.py
 
 mutate() {
   copy=$(mktemp -d)
   cp -r pureregress renderers tests tools docs pyproject.toml "$copy" && cd "$copy"
   # The quickest tests that are likely to fail come first.
-  tests=$(echo tests/models/test_{engine,against_r,course_against_r,hard_cases,model,rank,course,wide}.py \
-    tests/arithmetic/test_numbers_in.py tests/test_oracle.py)
+  tests=$(echo tests/test_core.py tests/engine/test_*.py \
+    tests/models/test_{against_r,against_r_packages,hard_cases,model,statements,oracle}.py)
   # mutmut counts only exit code 1 as a kill, and not a syntax error or an endless loop.
   echo "ulimit -t 30; ulimit -v 2000000; python -m pytest -x -q --assert=plain --tb=no $1 $tests \
     || exit 1" >runner

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from ..display.numbers import counted, listed, p_value, significant
-from ..document import Block, Code, Document, Grid, Heading, Lines, Statistics, Title
-from ..reports.values import jsonable
-from ..results.result import Result
+from ..document import Block, Code, Document, Grid, Heading, Lines, Picture, Statistics, Title
+from ..document.wording import counted, listed, p_value, significant
+from ..models.json_values import jsonable
+from ..models.result import Result
 from .classical import Outcome, breusch_pagan, lack_of_fit, shapiro_wilk
 from .dependence import is_sorted_by_y
 from .diagnosis import FEWEST_DEGREES_OF_FREEDOM, diagnose
 from .doubt import Doubt
 from .durbin_watson import durbin_watson
 from .outliers import named
-from .steps import Spelling
+from .steps import Spelling, in_python
 from .strays import rows_of_leverage_one
 from .trial import Trial
 
@@ -40,7 +40,8 @@ class Finding(NamedTuple):
 class Checkup(Document):
     """Whether to trust a fit. `findings` has the most important first."""
 
-    def __init__(self, result: Result, spell: Spelling) -> None:
+    def __init__(self, result: Result, spell: Spelling | None = None) -> None:
+        spell = spell or partial(in_python, result)
         self._result, self._spell, self.inputs = result, spell, list(result.record.files)
         self._fit = Trial.of(result) if result.has_rows else None
         doubts = diagnose(self._fit) if self._fit else []
@@ -195,3 +196,25 @@ class Checkup(Document):
         if self._why_not:
             return self.notes
         return ["The checks found nothing amiss, which is no proof that the model is right."]
+
+    # On a page
+
+    def for_a_page(self, **options: object) -> list[Block]:
+        """What follows a summary there: the plot with its options, the verdict, the diagnostics."""
+        from ..plotting.plots import plot_model
+
+        if not self._result.has_rows:
+            return []
+        fit = Picture(partial(plot_model, self._result, None, **options))
+        return [fit, Heading("Can the fit be trusted?"), *self.verdict(), *self.pictures()]
+
+    def pictures(self) -> list[Block]:
+        """The diagnostic plots."""
+        from ..plotting.residual_plots import overview
+
+        panels = overview(self._result, {})
+        places = range(len(panels.figures))
+        return [
+            *(Picture(partial(panels.figures.__getitem__, k)) for k in places),
+            Lines(panels.notes),
+        ]

@@ -13,10 +13,10 @@ from operator import mul
 from statistics import NormalDist
 from typing import NamedTuple
 
-from ..arithmetic.column import Column
-from ..arithmetic.distributions import f_p_value
+from ..core import Column
+from ..engine.distributions import f_p_value
 from ..formulas.rounding import solve_design
-from ..results.refitting import sums_of
+from ..formulas.syntax import name_node
 from .quick import inner
 from .tails import chi_square_tail, normal_tail
 from .trial import Trial
@@ -38,7 +38,8 @@ def breusch_pagan(fit: Trial) -> Outcome:
     """Koenker's form: n·R² for the fit of the squared residuals on X is χ²."""
     design = fit.design._replace(has_intercept=True)
     squares = Column([trunc(e * e * _UNIT + 0.5) for e in fit.residuals])
-    sums = sums_of(design, fit.frame._replace(weights=None), squares)
+    frame = fit.frame._replace(weights=None, numbers={**fit.frame.numbers, "": squares})
+    sums = design._replace(response=name_node("")).sums(frame)
     of_squares = solve_design(design, sums, fit.source.record.rounding)
     if not of_squares.df_model:
         return Outcome(skipped="there is no predictor")

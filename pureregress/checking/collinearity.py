@@ -7,12 +7,10 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 from math import exp, sqrt
 
-from ..arithmetic.exact import close_root
-from ..display.numbers import listed, rounded
+from ..document.wording import listed, rounded
+from ..engine.exact import close_root
 from ..engine.least_squares import LeastSquares
-from ..engine.rank import rounding_errors
 from ..formulas.syntax import names_in
-from ..large import solve_sums
 from .doubt import Doubt, Remedy, percent, roughly
 from .rewriting import terms_with, without_terms
 from .trial import Trial
@@ -73,10 +71,10 @@ def _plain_fit(fit: Trial, columns: dict[str, int]) -> tuple[LeastSquares, dict[
     design, solution = fit.design, fit.solution
     levels = [k for k in solution.kept if len(design.plain[k].levels) == 1]
     chosen = sorted([0, *columns.values(), *(k for k in levels if not design.plain[k].powers)])
-    if chosen == solution.kept and not design.recipes:
+    if chosen == solution.kept and not design.has_poly:
         return solution, columns
     sums = fit.sums.take([*chosen, len(design.plain)])
-    plain = solve_sums(sums, rounding_errors(sums, []))
+    plain = LeastSquares(sums)
     places = {text: chosen.index(k) for text, k in columns.items()}
     return plain, {text: k for text, k in places.items() if k in plain.kept}
 

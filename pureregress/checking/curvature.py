@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import prod
 
-from ..display.numbers import listed
+from ..document.wording import listed
 from ..formulas.syntax import spelled
 from .bends import MOST_CELLS, Bend, bend_in, clear_bend_in
 from .doubt import Doubt, Remedy, percent

@@ -9,7 +9,7 @@ from math import ceil, log, sqrt
 from operator import eq, gt, lt, mul
 from typing import NamedTuple
 
-from ..display.numbers import significant
+from ..document.wording import significant
 from ..errors import RegressionError
 from .doubt import HINT, Doubt, Remedy
 from .durbin_watson import durbin_watson, knows_its_columns

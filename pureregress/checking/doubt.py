@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..display.numbers import significant
+from ..document.wording import significant
 
 # A sign with a p-value below this is a hint. It takes a far smaller one to make it clear.
 HINT = 0.05

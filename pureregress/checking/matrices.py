@@ -7,8 +7,9 @@ from fractions import Fraction
 from math import copysign, hypot
 from operator import mul
 
-from ..arithmetic.column import Column
-from ..large.residuals import Residuals, sparse_first
+from ..core import Column
+from ..engine.exact import floats
+from ..engine.large.residuals import Residuals, sparse_first
 from .quick import inner
 from .tails import bisected
 from .trial import Trial
@@ -31,7 +32,7 @@ def orthonormal_columns(fit: Trial) -> list[Vector]:
             steps.keep(k, combination, squares)
             size = (squares / sums.table[0][0]).sqrt()
             amounts = [Fraction(combination.get(j, 0) / size) for j in range(fit.solution.y)]
-            values = x.times(Column.of(list(map(mul, amounts, sums.scales)))).floats()
+            values = floats(x.times(Column.of(list(map(mul, amounts, sums.scales)))))
             columns.append(_of_length_one(list(map(mul, values, fit.root_weights))))
     return columns
 

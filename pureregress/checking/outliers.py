@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..data.origin import RowOrigin
-from ..display.numbers import listed, significant
-from ..results.equation import equation
-from ..results.extrapolation import show_values
+from ..document.wording import listed, significant
+from ..models.equation import equation
+from ..models.extrapolation import show_values
+from ..tables.dataset import RowOrigin
 from .doubt import Doubt, Remedy
 from .rewriting import without_terms
 from .strays import Stray
@@ -131,8 +131,8 @@ def _harm(fit: Trial, rest: Trial, them: str) -> str:
 def _other_fit(fit: Trial, rest: Trial) -> str:
     """The equation of the other rows, or of a long one the coefficient that moves the most."""
     design, b = fit.design, fit.solution.b
-    if len(b) <= _LONGEST_EQUATION or design.recipes:
-        return f"the fit is {equation(design, rest.sums, rest.solution, fit.source.trendline)}"
+    if len(b) <= _LONGEST_EQUATION or design.has_poly:
+        return f"the fit is {equation(design, rest.sums, rest.solution, fit.source.undoes_log)}"
 
     def shift(k: int) -> Fraction:
         return (rest.solution.b[k] - b[k]) ** 2 / fit.solution.inverse(k, k)

@@ -11,7 +11,7 @@ from itertools import islice
 from math import ceil, hypot, sqrt
 from operator import mul
 
-from ..arithmetic.distributions import f_p_value
+from ..engine.distributions import f_p_value
 from .dependence import correlation_of_neighbours, is_sorted_by_y
 from .quick import inner, standardized
 from .trial import Trial

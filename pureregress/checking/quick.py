@@ -11,12 +11,12 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, compress, count, repeat
 from operator import gt, mul, sub, truediv
 
-from ..arithmetic.column import Column
-from ..arithmetic.conversion import from_binary
-from ..arithmetic.exact import to_float
+from ..core import Column
+from ..engine.conversion import from_binary
 from ..engine.diagnostics import Influence
+from ..engine.exact import floats, to_float
 from ..engine.least_squares import LeastSquares
-from ..engine.normal_equations import Sums
+from ..engine.sums import Sums
 from ..formulas.design import Design
 from ..formulas.frame import Frame
 
@@ -55,11 +55,6 @@ def indices_of(rows: Iterable[int], frame: Frame) -> list[int]:
     return [bisect_left(frame.rows, row) for row in rows]
 
 
-def negated(sums: Sums) -> Sums:
-    """What to add to the sums of many rows, to take these away."""
-    return sums._replace(table=[[-total for total in row] for row in sums.table], n=-sums.n)
-
-
 def residuals_over(
     unit: Fraction, design: Design, b: Sequence[Fraction], sums: Sums, frame: Frame
 ) -> list[float]:
@@ -86,8 +81,8 @@ def _is_safe_in_floats(amounts: Sequence[Fraction], sums: Sums) -> bool:
 def _over(unit: Fraction, column: Column) -> list[float]:
     divisor = unit * column.denominator
     if divisor < 2**60:  # Too small to be rounded to a whole number.
-        return (column * (1 / unit)).floats()
-    return Column(column.integers, round(divisor)).floats()
+        return floats(column * (1 / unit))
+    return floats(Column(column.integers, round(divisor)))
 
 
 def _in_floats(start: Fraction, terms: Sequence[tuple[Fraction, Column]]) -> list[float]:
@@ -120,7 +115,7 @@ def influence_of(fit: LeastSquares, design: Design, rows: Frame) -> Influence:
         if len(used) < len(fit.kept) / 2:
             factors = x.quadratic(_corner_of_inverse(fit, used))
             # As floats, since the inverse of a wide model is itself not exact.
-            influence.h = from_binary((factors * (rows.weights or 1)).floats())
+            influence.h = from_binary(floats(factors * (rows.weights or 1)))
     return influence
 
 

@@ -12,7 +12,7 @@ from math import copysign, fsum, sqrt
 from statistics import median
 from typing import NamedTuple
 
-from ..arithmetic.distributions import f_p_value
+from ..engine.distributions import f_p_value
 from .bends import clear_bend_in
 from .classical import breusch_pagan
 from .doubt import HINT, Doubt, Remedy, roughly

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..data.dataset import Dataset
-from ..formulas.selection import GIVEN_WEIGHTS
+from ..formulas.frame import GIVEN_WEIGHTS
 from ..formulas.where import row_variable
-from ..results.result import Result
+from ..models.result import Result
+from ..tables.dataset import Dataset
 from .doubt import Remedy
 from .rewriting import formula_of
 
 Spelling = Callable[[Remedy], str]
 
 
-def condition_for(remedy: Remedy, result: Result, data: Dataset | None, old: str | None) -> str:
+def condition_for(remedy: Remedy, data: Dataset, old: str | None) -> str:
     """The old condition, and that which leaves out the rows that the remedy does."""
-    origin = result.frame.origin
-    word = f".{origin.word}" if data is None else row_variable(data)  # The dot is always safe.
+    origin, word = data.origin, row_variable(data)
     parts = [f"{word} != {origin.number(row)}" for row in remedy.without]
     if remedy.every > 1:
         parts.append(f"{word} %% {remedy.every} == 0")
@@ -26,7 +25,7 @@ def condition_for(remedy: Remedy, result: Result, data: Dataset | None, old: str
     return " & ".join(parts)
 
 
-def in_python(result: Result, data: Dataset | None, remedy: Remedy) -> str:
+def in_python(result: Result, remedy: Remedy) -> str:
     """It takes the package to be `pr`, the model `model`, and a list of weights `weights`."""
     if remedy.plot:
         against = f", against={_quoted(remedy.against)}" if remedy.against else ""
@@ -37,7 +36,7 @@ def in_python(result: Result, data: Dataset | None, remedy: Remedy) -> str:
     arguments = [_quoted(remedy.formula or same), "model.table()"]
     if weights:
         arguments.append(f"weights={'weights' if GIVEN_WEIGHTS in weights else _quoted(weights)}")
-    if condition := condition_for(remedy, result, data, _own_condition(result)):
+    if condition := condition_for(remedy, result.data, _own_condition(result)):
         arguments.append(f"where={_quoted(condition)}")
     if remedy.robust:
         arguments.append("robust=True")
@@ -46,6 +45,8 @@ def in_python(result: Result, data: Dataset | None, remedy: Remedy) -> str:
 
 def _own_condition(result: Result) -> str:
     """That of `lm`, which comes after any that its table had already been selected by."""
+    if result.given_data is None:  # Then the model's table has gaps in all the other rows.
+        return ""
     condition = result.record.where or ""
     for earlier in result.frame.origin.conditions:
         condition = condition.removeprefix(f"({earlier})").removeprefix(earlier).removeprefix(" & ")

@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from math import inf, sqrt
 from typing import NamedTuple
 
-from ..arithmetic.distributions import t_p_value
+from ..engine.diagnostics import standardized_residuals
+from ..engine.distributions import t_p_value
+from ..engine.exact import floats
 from ..engine.inference import Inference
 from ..limits import MAX_MODEL_COLUMNS
 from .doubt import HINT
@@ -81,7 +83,7 @@ def _measured(fit: Trial) -> Iterator[Stray]:
     rows, influence, size = fit.frame.rows, fit.influence, len(fit.solution.kept)
     measures = [
         (row, r * r, h)
-        for row, r, h in zip(rows, influence.standardized_residuals(), influence.h.floats())
+        for row, r, h in zip(rows, standardized_residuals(influence), floats(influence.h))
         if h < 1
     ]
     if not measures:
@@ -104,7 +106,7 @@ def _lone_supports(fit: Trial) -> Iterator[Stray]:
         if k and k in fit.solution.kept and (row := _far_row(fit, k, text)) is not None:
             rest = fit.without([row])
             if k not in rest.solution.kept or (_has_slope(fit, k) and not _has_slope(rest, k)):
-                (h,) = fit.looking_at(fit.some([row])).influence.h.floats()
+                (h,) = floats(fit.looking_at(fit.some([row])).influence.h)
                 yield Stray(row, 0.0, h, inf, 0.0, text)
 
 
@@ -133,7 +135,7 @@ def rows_of_leverage_one(fit: Trial) -> list[int]:
     if not (hit := [i for i, e in enumerate(fit.residuals) if abs(e) < 1e-9]):
         return []
     few = fit.looking_at(fit.frame.take(hit[:MAX_MODEL_COLUMNS]))
-    return [row for row, h in zip(few.frame.rows, few.influence.h.floats()) if h == 1]
+    return [row for row, h in zip(few.frame.rows, floats(few.influence.h)) if h == 1]
 
 
 def can_be_robust(fit: Trial) -> bool:

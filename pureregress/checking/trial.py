@@ -10,31 +10,22 @@ from functools import cached_property
 from math import inf, log, sqrt
 from operator import mul
 
-from ..arithmetic.column import Column
-from ..arithmetic.exact import close_root, log_of_ratio
-from ..data.dataset import without
+from ..core import Column
 from ..engine.diagnostics import Influence
+from ..engine.exact import close_root, floats, log_of_ratio
 from ..engine.least_squares import LeastSquares
-from ..engine.normal_equations import Sums
+from ..engine.sums import Sums
 from ..errors import RegressionError
-from ..formulas.coding import design_for
 from ..formulas.design import Design, PlainColumn
 from ..formulas.frame import Frame
-from ..formulas.plan import Plan
+from ..formulas.plan import Plan, design_for
 from ..formulas.rounding import solve_design
 from ..formulas.syntax import parse_expression
 from ..formulas.terms import Formula
-from ..results.refitting import sums_of
-from ..results.result import Result
+from ..models.result import Result
+from ..tables.dataset import without
 from .doubt import Remedy
-from .quick import (
-    indices_of,
-    influence_of,
-    negated,
-    residuals_over,
-    sample_of,
-    sample_size,
-)
+from .quick import indices_of, influence_of, residuals_over, sample_of, sample_size
 
 
 class Trial:
@@ -80,7 +71,7 @@ class Trial:
         """√w, with the weights scaled to a mean of 1."""
         if not self.frame.weights:
             return [1.0] * self.n
-        return list(map(sqrt, (self.frame.weights * (1 / self._mean_weight)).floats()))
+        return list(map(sqrt, floats(self.frame.weights * (1 / self._mean_weight))))
 
     @cached_property
     def numbers(self) -> dict[str, Column]:
@@ -178,14 +169,14 @@ class Trial:
 
     def on(self, frame: Frame) -> Trial:
         """The same model, fitted to other rows."""
-        return self._solved(self.design, frame, sums_of(self.design, frame))
+        return self._solved(self.design, frame, self.design.sums(frame))
 
     def without(self, rows: Collection[int]) -> Trial:
         """The sums of the others are those of all, less those of these rows."""
         if not rows:
             return self
         gone = indices_of(rows, self.frame)
-        sums = self.sums.plus(negated(sums_of(self.design, self.frame.take(gone))))
+        sums = self.sums.minus(self.design.sums(self.frame.take(gone)))
         return self._solved(self.design, self.frame.take(without(gone, self.frame.size)), sums)
 
     def looking_at(self, frame: Frame) -> Trial:

@@ -12,8 +12,8 @@ import warnings
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 
-from ..display.progress import begin_command
-from ..display.text import can_encode, printable, to_ascii
+from ..characters import can_encode, printable, to_ascii
+from ..document.progress import begin_command
 from ..errors import RegressionError, RegressionWarning
 from .arguments import parse, run_command
 from .streams import Screen, dependable_stdout

@@ -11,9 +11,9 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from .. import __version__
-from ..display.text import printable
+from ..characters import printable
+from .loading import READING
 from .options import OptionTable, UsageError
-from .reading import READING
 
 # Each has its module in `commands`, which is imported only when it is the one that is run.
 COMMANDS = {
@@ -32,7 +32,7 @@ def module_of(command: str) -> ModuleType:
     return import_module(f".commands.{command}", __package__)
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str, examples: list[str], **more: Any) -> None:
         epilog = "examples:" + "".join(f"\n  pureregress {example}" for example in examples)
         # With a width given, argparse has no need to import shutil, which is slow.
@@ -50,7 +50,7 @@ def parser_for(command: str) -> argparse.ArgumentParser:
     examples = [f"{command} {example}" for example in module.EXAMPLES]
     name, usage = f"pureregress {command}", _usage(module.OPTIONS)
     description = f"{purpose.capitalize()}.{getattr(module, 'DETAILS', '')}"
-    parser = _Parser(name, description, examples, usage=usage, allow_abbrev=False)
+    parser = _ArgumentParser(name, description, examples, usage=usage, allow_abbrev=False)
     for name, settings in module.OPTIONS.items():
         parser.add_argument(name, **settings)
     if "file" in module.OPTIONS:
@@ -100,7 +100,7 @@ def run_command(arguments: argparse.Namespace) -> None:
 def _overview(words: list[str]) -> NoReturn:
     """The help or the version, or else the news that a command is missing."""
     listing = "".join(f"\n  {name:<10}{purpose}" for name, purpose in COMMANDS.items())
-    parser = _Parser(
+    parser = _ArgumentParser(
         "pureregress",
         f"Exact least-squares regression in pure Python.\n\ncommands:{listing}",
         [f"{name} {module_of(name).EXAMPLES[0]}" for name in COMMANDS],

@@ -5,8 +5,9 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 
+from ..document import Document
 from ..plotting import plugins
-from ..plotting.drawable import Drawable
+from ..plotting.figure import Drawable
 from .options import OptionTable, given
 from .output import deliver, inputs
 
@@ -37,3 +38,10 @@ def draw(arguments: Namespace, plot: Drawable) -> None:
         print(drawing)  # It is for a reader, in the characters that the stream has.
     else:
         deliver(arguments, drawing + "\n")
+
+
+def as_text(arguments: Namespace, plot: Drawable) -> str:
+    """A plot that is part of a report, which can do without it."""
+    if not plugins.has_built_in():
+        return str(Document([plugins.NO_RENDERERS]))
+    return plot.render("text", **given(arguments, "width height ascii"))

@@ -2,27 +2,68 @@
 
 from __future__ import annotations
 
+import argparse
+import io
+import os
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import reduce
 from itertools import chain
-from operator import add
 
-from ..data.dataset import Dataset
-from ..data.kinds import NUMBER, TEXT
-from ..data.value_field import ValueField
-from ..display.advice import shell_word
-from ..display.numbers import listed
-from ..display.text import quoted
-from ..errors import RegressionError
+from ..characters import quoted
+from ..document.wording import listed, shell_word
+from ..errors import RegressionError, warn
 from ..formulas.syntax import spelled
-from ..formulas.terms import formula_for
-from ..models.fitting import check_every_power, lm, polynomial_design
+from ..models.fitting import lm
 from ..models.model import Model
-from .options import UsageError, given
-from .reading import read_table, reader_for
+from ..tables.dataset import Dataset
+from ..tables.python_data import ValueField
+from ..tables.text.kinds import NUMBER, TEXT
+from ..tables.text.read_options import DATE_ORDERS, TIMEOUT, Options
+from ..tables.text.reader import Reader
+from .options import OptionTable, UsageError, given
 
 _SUMMARY_NAMES = ("n", "mean_x", "mean_y", "sd_x", "sd_y", "r")
+
+READING: OptionTable = {
+    "--sheet": {"metavar": "NAME", "help": "of a workbook: a name, or a number from 1"},
+    "--lines": {"metavar": "FIRST-LAST", "help": "the table's lines, from its header on, as 3-20"},
+    "--separator": {"metavar": "CHAR", "help": 'a character, "tab", "space" or "spaces"'},
+    "--decimal": {"choices": [".", ","], "metavar": "MARK", "help": 'the decimal mark, "." or ","'},
+    "--encoding": {"metavar": "NAME", "help": "if not UTF-8: cp932, cp1252, utf-16 and so on"},
+    "--skip": {"type": int, "default": 0, "metavar": "N", "help": "ignore the first N lines"},
+    "--header": {
+        "action": argparse.BooleanOptionalAction,
+        "help": "the first row names the columns",
+    },
+    "--missing": {
+        "action": "append",
+        "metavar": "TEXT",
+        "help": "one more mark for a missing value",
+    },
+    "--keep": {
+        "action": "append",
+        "metavar": "TEXT",
+        "help": "a word such as NA or Total that is real data",
+    },
+    "--strip": {
+        "action": "append",
+        "metavar": "TEXT",
+        "help": "a flag or a unit to take off numbers, such as * or kg",
+    },
+    "--date-format": {
+        "action": "append",
+        "metavar": "FORMAT",
+        "help": 'how dates are written: "%%d/%%m/%%y" reads 31/12/24',
+    },
+    "--dates": {"choices": DATE_ORDERS, "help": "the order in dates like 01/02/2024"},
+    "--timeout": {
+        "type": float,
+        "default": TIMEOUT,
+        "metavar": "SECONDS",
+        "help": "how long to wait for a URL",
+    },
+}
 
 
 def load_table(arguments: Namespace) -> Dataset:
@@ -51,21 +92,12 @@ def load(arguments: Namespace) -> tuple[Model, Dataset]:
 
 
 def load_model(arguments: Namespace, table: Dataset) -> Model:
-    model = lm(
-        _formula(arguments, table),
-        table,
-        arguments.weights,
-        where=arguments.where,
-        robust=arguments.robust,
-        curve=arguments.curve,
-    )
-    if arguments.degree is not None:
-        check_every_power(model._result)
-    return model
+    formula = arguments.formula or _default_formula(arguments.command, table)
+    return lm(formula, table, **given(arguments, "weights where robust degree curve"))
 
 
 def stream_model(arguments: Namespace) -> Model:
-    from ..models.streaming import accumulate
+    from ..models.streaming import Accumulation, accumulate
 
     if arguments.file is None or getattr(arguments, "from_summary", None):
         raise UsageError("--stream reads a FILE, and does not go with --from-summary")
@@ -73,15 +105,10 @@ def stream_model(arguments: Namespace) -> Model:
         raise UsageError("--robust needs the rows, and --stream keeps none")
     parts = _numbered_parts(arguments)
     first = next(parts)
-    formula = _formula(arguments, first)
-    batches = (
-        accumulate(formula, part, arguments.weights, where=arguments.where, curve=arguments.curve)
-        for part in chain([first], parts)
-    )
-    model: Model = reduce(add, batches).fit()
-    if arguments.degree is not None:
-        check_every_power(model._result)
-    return model
+    formula = arguments.formula or _default_formula(arguments.command, first)
+    options = given(arguments, "weights where degree curve")
+    batches = (accumulate(formula, part, **options) for part in chain([first], parts))
+    return reduce(Accumulation.__add__, batches).fit()
 
 
 def _numbered_parts(arguments: Namespace) -> Iterator[Dataset]:
@@ -102,21 +129,6 @@ def _with_row_numbers(table: Dataset, start: int) -> Dataset:
     return Dataset(names, fields, table.origin, table.file_details)
 
 
-def _formula(arguments: Namespace, table: Dataset) -> str:
-    text: str = arguments.formula or _default_formula(arguments.command, table)
-    if arguments.degree is None:
-        return text
-    formula = formula_for(text, table)
-    x = formula.only_predictor()
-    if x is None:
-        raise RegressionError(
-            f'--degree needs a formula with one plain predictor, such as "y ~ x", not "{text}". '
-            "Write poly(x, 2) in the formula instead."
-        )
-    y = formula.response.text
-    return polynomial_design(arguments.degree, formula.has_intercept, x.text, y).formula
-
-
 def _default_formula(command: str, table: Dataset) -> str:
     numeric = [spelled(name) for name in table.columns[:50] if table.field(name).kind() != TEXT]
     if len(table.columns) == len(numeric) == 2:
@@ -132,7 +144,7 @@ def _default_formula(command: str, table: Dataset) -> str:
 def _summary_model(arguments: Namespace) -> Model:
     from decimal import Decimal, InvalidOperation
 
-    from ..models.from_summary import from_summary
+    from ..models.fitting import from_summary
 
     if given(arguments, "file formula degree weights where robust curve"):
         raise UsageError("--from-summary describes a whole line: give no FILE, formula or model")
@@ -144,3 +156,38 @@ def _summary_model(arguments: Namespace) -> Model:
         return from_summary(**{name: Decimal(value) for name, value in numbers.items()})
     except InvalidOperation:
         raise UsageError("each value of --from-summary must be a number, such as 2.5") from None
+
+
+# The options for reading a file, which every command takes.
+
+
+def reading_options(arguments: Namespace) -> Options:
+    return Options(**{name: getattr(arguments, name) for name in Options._fields}).checked()
+
+
+def reader_for(arguments: Namespace, source: str = "") -> Reader:
+    """A reader of the command's FILE, or of another source with the same options."""
+    options = reading_options(arguments)
+    if source:  # These say where FILE has its table.
+        options = options._replace(lines=None, sheet=None)
+    source = source or arguments.file
+    return Reader(_example_called(source) or source, options)
+
+
+def _example_called(name: str) -> io.BytesIO | None:
+    """The example table that stands in for a file that does not exist."""
+    if name == "-" or (os.path.exists(name) and not os.path.isdir(name)):
+        return None
+    from ..teaching.examples import example_bytes
+
+    content = example_bytes(name)
+    if content is None:
+        return None
+    warn(f"There is no file {name} here, so the example table of that name was used.")
+    file = io.BytesIO(content)
+    file.name = f"the example {name}"
+    return file
+
+
+def read_table(arguments: Namespace, source: str = "") -> Dataset:
+    return reader_for(arguments, source).whole()

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ..data.dataset import Dataset
-from ..data.origin import RowOrigin
-from ..data.python_data import as_dataset
-from ..data.typed import read_like, typed_field
-from ..display.numbers import listed
+from ..document.wording import listed
 from ..errors import RegressionError
 from ..formulas.syntax import names_in, parse_expression
 from ..models.model import Model
-from .reading import read_table
+from ..tables.dataset import Dataset, RowOrigin
+from ..tables.python_data import as_dataset
+from ..tables.text.text_field import read_like, typed_field
+from .loading import read_table
 
 
 def new_rows(arguments: Namespace, model: Model, fitted: Dataset) -> Dataset:
@@ -26,11 +25,7 @@ def new_rows(arguments: Namespace, model: Model, fitted: Dataset) -> Dataset:
 
 def _values_at(arguments: Namespace, model: Model, fitted: Dataset) -> Dataset:
     """The points of --at as a table. A name that is given once holds for every point."""
-    weights = (
-        names_in(parse_expression(model._result.record.weights))
-        if model._result.record.weights
-        else []
-    )
+    weights = names_in(parse_expression(model.weights)) if model.weights else []
     known = as_dataset(dict.fromkeys([*model.predictors, *weights], ()))
     values: dict[str, list[str]] = {}
     for setting in arguments.at:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any
 
-from ..results.trendlines import TRENDLINES
+from ..models.trendlines import TRENDLINES
 
 OptionTable = dict[str, dict[str, Any]]
 

@@ -7,15 +7,27 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from ..data.dataset import Dataset
-from ..display.text import printable
+from ..characters import printable
+from ..document import Document
+from ..document.printing import FORMATS, format_of
 from ..errors import RegressionError
+from ..tables.dataset import Dataset
+from .options import ASCII, OptionTable
+
+DOCUMENT: OptionTable = {
+    "--output": {"metavar": "FILE", "help": "write a .html, .md, .tex or .txt file"},
+    "--format": {
+        "choices": list(FORMATS.values()),
+        "help": "default: what the ending of --output says, or else text",
+    },
+    **ASCII,
+}
 
 
 def json_text(value: Any) -> str:
     import json
 
-    from ..reports.values import jsonable
+    from ..models.json_values import jsonable
 
     return json.dumps(jsonable(value), indent=2, allow_nan=False)
 
@@ -30,7 +42,7 @@ def deliver(arguments: Namespace, document: str | bytes) -> None:
     """Send a document to --output, or else to stdout. It is UTF-8 whatever the locale."""
     content = document.encode(errors="backslashreplace") if isinstance(document, str) else document
     if getattr(arguments, "output", None) is not None:
-        from ..data.saving import save
+        from ..tables.saving import save
 
         save(arguments.output, content, inputs(arguments))
     elif sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
@@ -42,7 +54,7 @@ def deliver(arguments: Namespace, document: str | bytes) -> None:
 
 def deliver_table(arguments: Namespace, table: Dataset) -> None:
     """Send a table as CSV: to --output in the encoding of its file, or else to stdout as UTF-8."""
-    from ..data.writer import csv_text, save_csv
+    from ..tables.writer import csv_text, save_csv
 
     if arguments.output is None:
         deliver(arguments, csv_text(table))
@@ -59,3 +71,18 @@ def _show(content: bytes) -> None:
             "A picture cannot be printed here. Name a file with --output."
         ) from None
     print(re.sub(r"[^\t\n]+", lambda stretch: printable(stretch[0]), text), end="")
+
+
+# The options of a command whose result is a document, and the document's way out.
+
+
+def deliver_document(arguments: Namespace, document: Document) -> None:
+    """Text on standard output suits the console. All else is UTF-8, of which ASCII is a part."""
+    is_printed = arguments.output is None
+    format = arguments.format or ("text" if is_printed else format_of(arguments.output))
+    if format == "text" and is_printed:
+        print(document)
+    elif format == "text" and arguments.ascii:  # The option has made standard output ASCII.
+        deliver(arguments, f"{document}\n")
+    else:
+        deliver(arguments, document.content(format))

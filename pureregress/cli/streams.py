@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import Any, TextIO
 
-from ..display.text import to_ascii
+from ..characters import to_ascii
 
 
 class _ClosedOutput(io.TextIOBase):

@@ -10,14 +10,14 @@ from collections.abc import Iterator
 
 from ..checking.doubt import Remedy
 from ..checking.steps import condition_for
-from ..data.dataset import Dataset
-from ..data.source import is_url, name_of
-from ..display.advice import option, shell_word
-from ..results.result import Result
-from .reading import READING
+from ..document.wording import option, shell_word
+from ..models.model import Model
+from ..tables.dataset import Dataset
+from ..tables.text.source import is_url, name_of
+from .loading import READING
 
 
-def command_for(arguments: Namespace, result: Result, table: Dataset, remedy: Remedy) -> str:
+def command_for(arguments: Namespace, model: Model, table: Dataset, remedy: Remedy) -> str:
     """The formula is written out, so it stands for any --degree or --curve too."""
     is_saved = arguments.output is not None
     words = [
@@ -25,8 +25,8 @@ def command_for(arguments: Namespace, result: Result, table: Dataset, remedy: Re
         "plot" if remedy.plot else "check",
         _file(arguments.file, is_saved),
     ]
-    words.append(shell_word(remedy.formula or result.design.formula))
-    if condition := condition_for(remedy, result, table, arguments.where):
+    words.append(shell_word(remedy.formula or model.formula))
+    if condition := condition_for(remedy, table, arguments.where):
         words.append(option("--where", condition))
     if weights := remedy.weights or arguments.weights:
         words.append(option("--weights", weights))

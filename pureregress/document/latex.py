@@ -6,9 +6,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ..display.text import SUBSCRIPTS, SUPERSCRIPTS, printable, shorten
+from ..characters import SUBSCRIPTS, SUPERSCRIPTS, printable, shorten
 from .blocks import Block, Code, Equation, Grid, Heading, Highlight, Lines, Picture, Title, typeset
-from .tex import command_for, inline, tex
+from .notation import command_for, inline, tex
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ..display.text import printable
-from . import text
+from ..characters import printable
+from . import plain_text
 from .blocks import Block, Code, Equation, Grid, Heading, Highlight, Lines, Picture, Title, typeset
-from .tex import inline, tex
+from .notation import inline, tex
 
 _MARKUP = r"[\\`*_\[\]<>|~&$#@]"
 _MAKES_A_LINK = r":(?=//)|(?<=www)\."
@@ -35,7 +35,7 @@ def _written(block: Block) -> str:
     if isinstance(block, Grid):
         return _table(block)
     if isinstance(block, Picture):  # An image would have to be a second file.
-        return _fenced(text.render([block]))
+        return _fenced(plain_text.render([block]))
     return _paragraph(block)
 
 

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import Any
 
-from ..display.numbers import WHOLE_DIGITS_OF_A_SUM, listed, p_value, significant
 from ..errors import RegressionError
 from .blocks import Block, Grid
-from .text import text_for
+from .plain_text import text_for
+from .wording import WHOLE_DIGITS_OF_A_SUM, listed, p_value, significant
 
-# Each format has a module of its name, with a function `render(blocks)`.
 FORMATS = {".html": "html", ".md": "markdown", ".tex": "latex", ".txt": "text"}
 
 
@@ -44,12 +43,13 @@ class Document:
         if format not in FORMATS.values():
             formats = listed([f'"{name}"' for name in FORMATS.values()], conjunction="or")
             raise RegressionError(f"The format is {formats}, not {format!r}.")
-        printer = import_module(f".{format}", __package__)
+        # Each format has a module, with a function `render(blocks)`.
+        printer = import_module(".plain_text" if format == "text" else f".{format}", __package__)
         return f"{printer.render(self.blocks)}\n".encode()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .html, .md, .tex or .txt file."""
-        from ..data import saving
+        from ..tables import saving
 
         saving.save(path, self.content(format_of(path)), self.inputs)
 
@@ -78,17 +78,17 @@ class Printout(_Verbatim):
     `extras` gives what a page has beyond the string. It is not called until a page is asked for.
     """
 
-    _document: Document
+    document: Document
     _extras: Callable[[], Iterable[Block]]
 
     def __new__(cls, document: Document, extras: Callable[[], Iterable[Block]] = list) -> Printout:
         printout = super().__new__(cls, document)
-        printout._document, printout._extras = document, extras
+        printout.document, printout._extras = document, extras
         return printout
 
     def page(self) -> Document:
         """The document with its extras."""
-        return Document([*self._document.blocks, *self._extras()], self._document.inputs)
+        return Document([*self.document.blocks, *self._extras()], self.document.inputs)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .html, .md, .tex or .txt file."""

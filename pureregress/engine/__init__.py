@@ -1,5 +1,5 @@
-"""Least squares on exact columns. The engine knows no formula, table, file or report.
+"""The statistics of a fit, on the core's exact columns. It knows no formula, table or report.
 
-Read it in this order: `normal_equations`, `least_squares`, `rank`, `inference`, `matrix`,
-`diagnostics`, `robust`.
+Read it in this order: `sums`, `elimination`, `least_squares`, `inference`, `matrix`,
+`diagnostics`. A reader who wants the mathematics can skip `rank` and all of `large`.
 """

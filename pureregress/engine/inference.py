@@ -12,11 +12,10 @@ from math import log, nan, pi
 from numbers import Real
 from typing import NamedTuple
 
-from ..arithmetic.column import Column
-from ..arithmetic.distributions import f_p_value, t_quantile
-from ..arithmetic.exact import log_of_ratio, sqrt, to_float, with_sign
-from ..basics import correlation_of
+from ..core import Column, correlation_of
 from ..errors import RegressionError
+from .distributions import f_p_value, t_quantile
+from .exact import floats, log_of_ratio, sqrt, take, to_float, with_sign
 from .least_squares import LeastSquares
 
 
@@ -113,8 +112,8 @@ class Inference:
         if not self.df:
             return {name: self._each({}) for name in self.columns}
         rows, kept = self.covariance_rows(), self.fit.kept
-        floats = {name: rows[k].take(kept).floats() for name, k in self.columns.items()}
-        return {name: dict(zip(self.columns, row)) for name, row in floats.items()}
+        entries = {name: floats(take(rows[k], kept)) for name, k in self.columns.items()}
+        return {name: dict(zip(self.columns, row)) for name, row in entries.items()}
 
     @cached_property
     def _variances(self) -> dict[str, Fraction]:

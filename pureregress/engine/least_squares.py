@@ -1,7 +1,7 @@
 """Solve the normal equations: sums in; b, (XᵀX)⁻¹ and the sums of squares out.
 
 The columns take their turns from left to right. One that adds nothing to those before it is left
-out. Every result is exact, and in the units of the data.
+out. Every result is a fraction, in the units of the data.
 """
 
 from __future__ import annotations
@@ -11,10 +11,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from ..arithmetic.column import PARTS, Column
+from ..core import Column
+from .elimination import Eliminate, elimination_for
+from .exact import PARTS
 from .matrix import ModelMatrix
-from .normal_equations import Sums, sweep
-from .rank import error_in, is_rounding, most_to_excuse
+from .rank import NO_ROUNDING, RankRule
+from .sums import Sums
 
 
 class Relation(NamedTuple):
@@ -27,83 +29,50 @@ class Relation(NamedTuple):
 class LeastSquares:
     """The best fit of y on the other columns, which are known by their positions.
 
-    >>> from .rank import rounding_errors
-    >>> sums = Sums.of([Column([1, 2, 3]), Column([20, 39, 61], 10)])
-    >>> line = LeastSquares(sums, rounding_errors(sums, []))
+    >>> line = LeastSquares(Sums.of([Column([1, 2, 3]), Column([20, 39, 61], 10)]))
     >>> line.b, line.sse
     ([Fraction(-1, 10), Fraction(41, 20)], Fraction(3, 200))
     """
 
-    is_exact = True
-
-    def __init__(self, sums: Sums, errors: Sums, has_intercept: bool = True) -> None:
-        self.sums, self.errors, self.has_intercept = sums, errors, has_intercept
+    def __init__(
+        self,
+        sums: Sums,
+        has_intercept: bool = True,
+        rule: RankRule = NO_ROUNDING,
+        eliminate: Eliminate | None = None,
+    ) -> None:
+        self.sums, self.has_intercept, self._rule = sums, has_intercept, rule
         self.y = len(sums.table) - 1
-        self.kept: list[int] = []
-        self.left_out: dict[int, Relation] = {}
-        self._eliminate(range(0 if has_intercept else 1, self.y))
-
+        self._eliminate = eliminate or elimination_for(sums.table)
+        self._done = self._eliminate(sums.table, range(0 if has_intercept else 1, self.y), rule)
+        self.kept = self._done.kept
+        self.left_out = {k: self._relation(k) for k in self._done.remainders if k != self.y}
         self.b, self.sse = self._relation(self.y)
-        self.is_perfect = self._adds_nothing(self.y)
+        self.is_perfect = rule.adds_nothing(self.y, *self._done.remainders[self.y])
         self.df_residual = sums.n - len(self.kept)
         self.df_model = len(self.kept) - has_intercept
 
-    # The elimination. Only these methods see the swept table, which is in the columns' integers.
-
-    def _eliminate(self, columns: Sequence[int]) -> None:
-        self._rows, self._divisor = [list(row) for row in self.sums.table], 1
-        self._sse_before: dict[int, tuple[int, int]] = {}
-        for k in columns:
-            self._sse_before[k] = self._swept(self.y, self.y), self._divisor
-            if self._adds_nothing(k):
-                self.left_out[k] = self._relation(k)
-            else:
-                self._divisor = sweep(self._rows, k, self._divisor)
-                self.kept.append(k)
-        self._sse_before[self.y] = self._swept(self.y, self.y), self._divisor
-
-    def _swept(self, i: int, j: int) -> int:
-        """An entry of the table, over the divisor.
-
-        Where a kept column meets another column is its coefficient in that column's fit. Where
-        two kept ones meet is minus the inverse. On the rest of the diagonal is what the fits miss.
-        """
-        return self._rows[i][j]
-
-    def _residual(self, k: int) -> list[int]:
-        """Column k minus its fit on the columns kept so far, times the divisor."""
-        combination = [0] * (self.y + 1)
-        for j in self.kept:
-            combination[j] = -self._swept(j, k)
-        combination[k] = self._divisor
-        return combination
-
-    def _adds_nothing(self, k: int) -> bool:
-        remainder, divisor = self._swept(k, k), self._divisor
-        if not is_rounding(remainder * divisor, self._residual(k), self.errors):
-            return False
-        return remainder <= divisor * most_to_excuse(k, self.sums, self.errors, self.has_intercept)
+    # The elimination works on the columns' integers. These three give its results their units.
 
     def _relation(self, k: int) -> Relation:
+        residual, squares = self._done.remainders[k]
         scales, b = self.sums.scales, [Fraction(0)] * self.y
-        for j in self.kept:
-            b[j] = Fraction(self._swept(j, k) * scales[j], self._divisor * scales[k])
-        return Relation(b, self._squares(k, self._swept(k, k), self._divisor))
+        for j in residual.keys() - {k}:
+            b[j] = Fraction(-residual[j] * scales[j], residual[k] * scales[k])
+        return Relation(b, self._squares(k, squares, residual[k] ** 2))
 
     def _squares(self, k: int, total: int, divisor: int) -> Fraction:
-        """A sum of squares of column k's integers, in the units of the data."""
         return Fraction(total, divisor * self.sums.scales[k] ** 2 * self.sums.weight_scale)
 
     def _inverse(self, i: int, j: int) -> int:
-        return (
-            -self._swept(i, j) * self.sums.scales[i] * self.sums.scales[j] * self.sums.weight_scale
-        )
+        units = self.sums.scales[i] * self.sums.scales[j] * self.sums.weight_scale
+        return self._done.inverse(i, j) * units
 
-    # The results
+    # (XᵀX)⁻¹
 
     def inverse(self, i: int, j: int) -> Fraction:
         """An entry of (XᵀX)⁻¹, for two columns that were kept."""
-        return Fraction(self._inverse(i, j), self._divisor)
+        return Fraction(self._inverse(i, j), self._done.divisor)
 
     @cached_property
     def inverse_rows(self) -> list[Column]:
@@ -112,15 +81,17 @@ class LeastSquares:
         for turn, i in enumerate(self.kept):
             for j in self.kept[turn:]:
                 rows[i][j] = rows[j][i] = self._inverse(i, j)
-        return [Column(row, self._divisor) for row in rows]
-
-    def variation(self, k: int) -> Fraction:
-        """A column's sum of squares around its mean, or without an intercept around 0."""
-        return self.sums.centered_product(k, k) if self.has_intercept else self.sums.product(k, k)
+        return [Column(row, self._done.divisor) for row in rows]
 
     def inflation(self, k: int) -> Fraction:
         """The VIF: how many times the other columns inflate the variance of a coefficient."""
         return self.variation(k) * self.inverse(k, k)
+
+    # Sums of squares
+
+    def variation(self, k: int) -> Fraction:
+        """A column's sum of squares around its mean, or without an intercept around 0."""
+        return self.sums.centered_product(k, k) if self.has_intercept else self.sums.product(k, k)
 
     @cached_property
     def sst(self) -> Fraction:
@@ -134,39 +105,34 @@ class LeastSquares:
 
     def gain_over(self, sse: Fraction) -> Fraction:
         """How much less this fit misses than a smaller one, which missed `sse`."""
-        return sse - self.sse
+        return self._beyond_doubt(sse - self.sse)
 
     def gains_in_turn(self, starts: Sequence[int]) -> list[Fraction]:
         """What each run of columns explains beyond those to its left, given where each starts."""
-        missed = [self._squares(self.y, *self._sse_before[k]) for k in [*starts, self.y]]
-        return [before - after for before, after in zip(missed, missed[1:])]
+        each = self._done.missed_before(starts)
+        missed = [*(self._squares(self.y, *sse.as_integer_ratio()) for sse in each), self.sse]
+        return [self._beyond_doubt(before - after) for before, after in zip(missed, missed[1:])]
 
-    @cached_property
-    def sse_from_rounding(self) -> Fraction:
-        """How large an SSE could be nothing but rounding."""
-        error = error_in(self._residual(self.y), self.errors)
-        return self._squares(self.y, error, (self._divisor * PARTS) ** 2)
-
-    def looseness(self, k: int) -> Fraction:
-        """The sum of squares by which a left-out column differs from its `Relation`."""
-        return self.left_out[k].sse
-
-    @cached_property
-    def is_constant(self) -> bool:
-        """Whether y needs no predictor at all."""
-        return self.is_perfect and self.only([]).is_perfect
+    # Smaller fits
 
     def only(
         self, columns: Iterable[int], response: int | None = None, with_ones: bool = False
     ) -> LeastSquares:
         """The fit on some of the columns, which are numbered afresh from 1."""
         chosen = [0, *filter(None, columns), self.y if response is None else response]
-        sums, errors = self.sums.take(chosen), self.errors.take(chosen)
-        return type(self)(sums, errors, self.has_intercept or with_ones)
+        sums, rule = self.sums.take(chosen), self._rule.take(chosen)
+        return LeastSquares(sums, self.has_intercept or with_ones, rule, self._eliminate)
+
+    @cached_property
+    def is_constant(self) -> bool:
+        """Whether y needs no predictor at all."""
+        return self.is_perfect and self.only([]).is_perfect
+
+    # Rows
 
     def fitted(self, x: ModelMatrix) -> Column:
         """ŷ = X·b"""
-        return x.times(self._b_column)
+        return _rounded(x.times(self._b_column), self._done.grain * self.sums.scales[self.y])
 
     @cached_property
     def _b_column(self) -> Column:
@@ -179,4 +145,37 @@ class LeastSquares:
     def leverage(self, x: ModelMatrix, weights: Column | None) -> Column:
         """h = w·xᵀ(XᵀX)⁻¹x: how far the fitted value of a row follows the row's own y."""
         factors = self.variance_factors(x)
-        return factors * weights if weights else factors
+        h = factors * weights if weights else factors
+        return _rounded(h, self.doubt.denominator) if self.doubt else h
+
+    # What is too small to mean anything
+
+    @property
+    def doubt(self) -> Fraction:
+        """The share by which a result may be off: 0, unless the model is too wide to be exact."""
+        return self._done.doubt
+
+    def _beyond_doubt(self, squares: Fraction) -> Fraction:
+        is_lost = self.doubt and squares <= self.doubt * self.sums.product(self.y, self.y)
+        return Fraction(0) if is_lost else squares
+
+    @cached_property
+    def sse_from_rounding(self) -> Fraction:
+        """How large an SSE could be nothing but rounding."""
+        residual, _ = self._done.remainders[self.y]
+        error = self._squares(
+            self.y, self._rule.error_in(residual), (residual[self.y] * PARTS) ** 2
+        )
+        return max(error, self.doubt * self.sse)
+
+    def looseness(self, k: int) -> Fraction:
+        """The sum of squares by which a left-out column differs from its `Relation`."""
+        return self.left_out[k].sse + self.doubt**2 * self.sums.product(k, k)
+
+
+def _rounded(column: Column, denominator: int) -> Column:
+    """Without its doubtful digits, so that a residual can be just 0 and a leverage just 1."""
+    if not denominator:
+        return column
+    old = column.denominator
+    return Column([(2 * v * denominator + old) // (2 * old) for v in column.integers], denominator)

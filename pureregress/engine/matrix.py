@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import lcm
 
-from ..arithmetic.column import Column
-from .normal_equations import Sums
+from ..core import Column
+from .exact import take
+from .sums import Sums
 
 
 class ModelMatrix:
     """A column of ones, and then the given columns.
 
     >>> x = ModelMatrix([Column([1, 2, 3])], 3)
-    >>> x.times(Column([10, 2])).floats()
-    [12.0, 14.0, 16.0]
+    >>> x.times(Column([10, 2])).integers
+    [12, 14, 16]
     """
 
     def __init__(self, columns: Sequence[Column], size: int) -> None:
@@ -30,7 +31,7 @@ class ModelMatrix:
 
     def quadratic(self, matrix: Sequence[Column]) -> Column:
         """xᵀ·A·x for each row x, given the rows of a symmetric A."""
-        total = self.times(matrix[0].take([0]))
+        total = self.times(take(matrix[0], [0]))
         for k, (row, column) in enumerate(zip(matrix[1:], self.columns), 1):
             # Each entry to the left of the diagonal stands for its mirror image too.
             half = [2 * entry for entry in row.integers[:k]] + [row.integers[k]]

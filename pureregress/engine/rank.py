@@ -16,12 +16,25 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import compress
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..arithmetic.column import PARTS, Column
-from .normal_equations import Sums
+from ..core import Column
+from .exact import PARTS, extent
+
+if TYPE_CHECKING:
+    from .sums import Sums
 
 # How far a variable may be off, in `PARTS`, and its power in each column that it is in.
 Rounded = tuple[int, Mapping[int, int]]
+Combination = dict[int, Any]  # The amount of each column that takes part, as an int or a Decimal.
+
+
+class Remainder(NamedTuple):
+    """A multiple of a column, less its fit on the columns that were kept before it."""
+
+    residual: Combination
+    squares: int  # The sum of squares of that.
 
 
 def rounding_errors(
@@ -39,31 +52,63 @@ def rounding_errors(
                 table[i][j] += parts**2 * power * other * sums.table[i][j]
     for parts, k in logarithms:
         table[k][k] += (parts * sums.scales[k]) ** 2 * sums.table[0][0]
-    return Sums(table, sums.scales, sums.weight_scale * PARTS**2, sums.n)
+    return sums._replace(table=table, weight_scale=sums.weight_scale * PARTS**2)
 
 
-def error_in(combination: Sequence[int], errors: Sums) -> int:
-    """cᵀ·E·c: the sum of squares of the errors in a combination c of the columns' integers."""
-    used = [(k, amount) for k, amount in enumerate(combination) if amount]
-    table = errors.table
-    return sum([a * b * table[i][j] for i, a in used for j, b in used if table[i][j]])
+class RankRule:
+    """With no errors, a column is left out only if it follows from the others exactly.
 
-
-def is_rounding(sum_of_squares: int, combination: Sequence[int], errors: Sums) -> bool:
-    """The rule itself, for a combination of the columns' integers and its sum of squares."""
-    return sum_of_squares * PARTS**2 <= error_in(combination, errors)
-
-
-def most_to_excuse(k: int, sums: Sums, errors: Sums, has_intercept: bool) -> Fraction:
-    """The largest remainder of column k that can pass for rounding, in its integers.
-
-    A variable that is itself little more than rounding could otherwise excuse anything. So the
-    remainder must also be within the column's own errors, or be next to none of its variation.
+    `errors` has the sums of products of the columns' errors, where they are not 0, and `limits`
+    the most that can pass for rounding in each column. Both are in its integers, times `PARTS`².
     """
-    variation = Fraction(sums.table[k][k])
-    if has_intercept:
-        variation -= Fraction(sums.table[0][k] ** 2, sums.table[0][0])
-    return max(Fraction(errors.table[k][k], PARTS**2), variation / 10**4)
+
+    def __init__(self, errors: Mapping[int, Combination], limits: Mapping[int, int]) -> None:
+        self.errors, self.limits = errors, limits
+
+    @classmethod
+    def of(cls, sums: Sums, errors: Sums, has_intercept: bool) -> RankRule:
+        """A variable that is itself little more than rounding could excuse anything.
+
+        So what remains of a column must also be within its own errors, or be under 1/10,000 of
+        its variation.
+        """
+        table, limits = sums.table, {}
+        for k, row in enumerate(table):
+            variation = row[k] * table[0][0] - (row[0] ** 2 if has_intercept else 0)
+            limits[k] = max(errors.table[k][k], variation * PARTS**2 // (table[0][0] * 10**4))
+        return cls(nonzero_entries(errors.table), limits)
+
+    def adds_nothing(self, k: int, residual: Combination, squares: Any) -> bool:
+        """`residual` is what the earlier columns leave of column k, and has these `squares`."""
+        if k in self.limits and squares * PARTS**2 > self.limits[k] * residual[k] ** 2:
+            return False
+        return bool(squares * PARTS**2 <= self.error_in(residual))
+
+    def error_in(self, combination: Combination) -> Any:
+        """cᵀ·E·c: the sum of squares of the errors in a combination c of the columns."""
+        return sum(
+            amount * combination[j] * product
+            for i, amount in combination.items()
+            for j, product in self.errors.get(i, {}).items()
+            if j in combination
+        )
+
+    def take(self, columns: Sequence[int]) -> RankRule:
+        """The rule for only these columns, which are numbered afresh."""
+        places = {k: place for place, k in enumerate(columns)}
+        errors = {
+            places[i]: {places[j]: product for j, product in row.items() if j in places}
+            for i, row in self.errors.items()
+            if i in places
+        }
+        return RankRule(errors, {places[k]: self.limits[k] for k in places if k in self.limits})
+
+
+NO_ROUNDING = RankRule({}, {})
+
+
+def nonzero_entries(table: Iterable[Sequence[int]]) -> dict[int, Combination]:
+    return {i: dict(compress(enumerate(row), row)) for i, row in enumerate(table)}
 
 
 def is_constant(spread: Fraction, squares: Fraction, rounding: int) -> bool:
@@ -88,7 +133,7 @@ def _spans_few_steps(x: Column) -> bool:
 
     Real values are not just a few such steps apart, unless a step is as plain as 1/4 or 1/1024.
     """
-    ends = Column.of([Fraction(float(end)) for end in x.range()])
+    ends = Column.of([Fraction(float(end)) for end in extent(x)])
     return ends.denominator > 1024 and ends.integers[1] - ends.integers[0] <= 4
 
 

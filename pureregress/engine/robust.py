@@ -13,12 +13,12 @@ from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import compress
 
-from ..arithmetic.column import Column, dot
+from ..core import Column, dot
 from .diagnostics import Influence
 from .hypotheses import MAX_STATEMENTS, Statement, wald_test
 from .inference import FTest, Inference
 from .least_squares import LeastSquares
-from .normal_equations import Sums
+from .sums import Sums
 
 # Exact quotients would need a denominator that grows with every row. This many bits of them
 # leave every result correctly rounded, unless it is that close to a tie.
@@ -76,7 +76,7 @@ class RobustInference(Inference):
 
 def _own_errors(rows: Influence) -> Column:
     """w·e / (1 − h), with the largest held to `_BITS` bits or more."""
-    errors, slack = rows.e * rows.w if rows.w else rows.e, 1 - rows.h
+    errors, slack = rows.e * rows.w if rows.w else rows.e, rows.slack
     largest = max(map(abs, errors.integers))
     shift = max(0, _BITS + errors.denominator.bit_length() - largest.bit_length())
     above, below = slack.denominator << shift, errors.denominator

@@ -9,18 +9,20 @@ from functools import reduce
 from operator import mul
 from typing import NamedTuple
 
-from ..arithmetic.column import Column
-from ..display.text import superscript
+from ..characters import superscript
+from ..core import Column
+from ..engine.large.by_level import Bundle, Cell, Layout, LevelMatrix, LevelSums, Pair, pairs_among
 from ..engine.matrix import ModelMatrix
-from ..large.levels import Bundle, Cell, Layout, LevelMatrix
+from ..engine.sums import Sums
 from .evaluation import Scalings
 from .expressions import numeric_names
 from .frame import Frame
-from .mixing import MixedMatrix, Recipes, multiplied_out
 from .syntax import Node, names_in
 
 INTERCEPT = "(Intercept)"
 Powers = tuple[tuple[str, int], ...]  # Expressions, by their text and in its order, with powers.
+
+Recipes = Sequence[Mapping[int, Fraction]]  # For each column, the amount of each plain one in it.
 
 
 class PlainColumn(NamedTuple):
@@ -77,6 +79,15 @@ class Design(NamedTuple):
         factors = [factor.node for factor in self.factors.values()]
         return numeric_predictors(self.expressions.values(), factors, self.text_columns)
 
+    @property
+    def has_poly(self) -> bool:
+        """Whether some coefficients are of poly()'s orthogonal columns, and not of plain powers."""
+        return bool(self.recipes)
+
+    def amounts(self, k: int) -> Mapping[int, Fraction]:
+        """How much of each plain column there is in the model's column k."""
+        return self.recipes[k] if self.recipes else {k: Fraction(1)}
+
     def y(self, rows: Frame) -> Column:
         return rows.evaluate([self.response])[0]
 
@@ -94,6 +105,14 @@ class Design(NamedTuple):
         numbers = multiplied(products[1:], self.expressions, rows)
         labels = {text: rows.levels_of(factor.node) for text, factor in self.factors.items()}
         return LevelMatrix(numbers, rows.size, labels, self.layout(products))
+
+    def sums(self, rows: Frame) -> Sums:
+        """The sums of the plain columns and of y, over one row or more."""
+        products = list(dict.fromkeys(column.powers for column in self.plain))
+        layout, factors = self.layout(products), {t: f.node for t, f in self.factors.items()}
+        pairs = pairs_among(layout, len(products))
+        by_level = sum_by_level(rows, products, self.expressions, self.response, factors, pairs)
+        return by_level.laid_out(layout)
 
     def layout(self, products: Sequence[Powers]) -> Layout:
         """Where each plain column stands, for sums or rows that are kept by level."""
@@ -127,7 +146,7 @@ class Design(NamedTuple):
 
     def plain_name(self, k: int) -> str:
         """A plain column's name as a term: that of its column, or for poly() the plain power."""
-        if k < len(self.names) and (not self.recipes or self.recipes[k] == {k: 1}):
+        if k < len(self.names) and self.amounts(k) == {k: 1}:
             return self.names[k]
         names = []
         for node, power in self._powers(k):
@@ -154,6 +173,24 @@ def multiplied(products: Iterable[Powers], nodes: Mapping[str, Node], rows: Fram
     return [reduce(mul, [values[text] ** power for text, power in each]) for each in products]
 
 
+def sum_by_level(
+    frame: Frame,
+    products: Sequence[Powers],
+    expressions: Mapping[str, Node],
+    response: Node,
+    factors: Mapping[str, Node],
+    pairs: set[Pair],
+) -> LevelSums:
+    """The one way through the rows that every fit of a formula takes. The first product is 1."""
+
+    def summed(rows: Frame) -> LevelSums:
+        numbers = [*multiplied(products[1:], expressions, rows), *rows.evaluate([response])]
+        labels = {text: rows.levels_of(node) for text, node in factors.items()}
+        return LevelSums.of(numbers, rows.weights, labels, pairs)
+
+    return reduce(LevelSums.plus, map(summed, frame.blocks("Summing")))
+
+
 def numeric_predictors(
     expressions: Iterable[Node], factors: Iterable[Node], text_columns: frozenset[str]
 ) -> list[str]:
@@ -161,3 +198,49 @@ def numeric_predictors(
     nodes = [*expressions, *(node for node in factors if node.kind != "name")]
     names = [name for node in nodes for name in numeric_names(node, text_columns)]
     return list(dict.fromkeys(names))
+
+
+# Columns that are mixtures of plain ones, as those of poly() are of 1, x, x², …
+
+
+def multiplied_out(b: Sequence[Fraction], recipes: Recipes) -> list[Fraction]:
+    """A combination of the mixtures, as one of the plain columns."""
+    plain = [Fraction(0)] * (max(map(max, recipes)) + 1)
+    for coefficient, recipe in zip(b, recipes):
+        for k, amount in recipe.items() if coefficient else ():
+            plain[k] += coefficient * amount
+    return plain
+
+
+def mixed_sums(plain: Sums, recipes: Recipes) -> Sums:
+    """The sums of the mixtures and of y, from those of the plain columns and of y."""
+    if not recipes:
+        return plain
+    return plain.combined([*recipes, {len(plain.table) - 1: Fraction(1)}])
+
+
+class MixedMatrix(ModelMatrix):
+    """X for the mixtures. It multiplies each question out, and puts it to the plain X."""
+
+    def __init__(self, plain: ModelMatrix, recipes: Recipes) -> None:
+        super().__init__(plain.columns, plain.size)
+        self.plain, self.recipes = plain, recipes
+
+    def _multiplied_out(self, b: Column) -> Column:
+        return Column.of(multiplied_out([b[k] for k in range(len(b))], self.recipes))
+
+    def times(self, b: Column) -> Column:
+        return self.plain.times(self._multiplied_out(b))
+
+    def quadratic(self, matrix: Sequence[Column]) -> Column:
+        # Rᵀ·A·R is just what the table of sums of new columns is, with R read the other way.
+        parts: list[dict[int, Fraction]] = [{} for _ in range(max(map(max, self.recipes)) + 1)]
+        for k, recipe in enumerate(self.recipes):
+            for j, amount in recipe.items():
+                parts[j][k] = amount
+        table = [list(row.integers) for row in matrix]
+        plain = Sums(table, [1] * len(table), matrix[0].denominator, 0).combined(parts)
+        return self.plain.quadratic(plain.rows())
+
+    def sums(self, y: Column, weights: Column | None) -> Sums:
+        return mixed_sums(self.plain.sums(y, weights), self.recipes)

@@ -17,12 +17,13 @@ from fractions import Fraction
 from itertools import repeat
 from typing import Any
 
-from ..arithmetic.column import Column
-from ..arithmetic.conversion import from_binary
-from ..data.value_field import ValueField
-from ..display.numbers import significant
-from ..display.text import quoted
+from ..characters import quoted
+from ..core import Column, numerators
+from ..document.wording import significant
+from ..engine.conversion import from_binary
+from ..engine.exact import floats
 from ..errors import BeyondFloats, CellError, RegressionError
+from ..tables.python_data import ValueField
 from .syntax import TRUTHS, Node, names_in, pointing
 
 IN_FLOATS: dict[str, Callable[[float], float]] = {
@@ -91,7 +92,7 @@ class Evaluator:
         if node.kind == "call":
             return self._call(node, first)
         if node.kind == "sign":
-            return 0 - first if node.value == "-" else first
+            return first * -1 if node.value == "-" else first
         if node.kind == "^":
             power = whole_power(node)
             if power is None:
@@ -169,8 +170,8 @@ class Evaluator:
         if common > 1:
             # As floats, so that a computed 0.1 equals the 0.1 that is typed in the condition.
             with suppress(BeyondFloats):
-                return [column.floats() for column in columns]
-        return [column.over(common) for column in columns]
+                return [floats(column) for column in columns]
+        return [numerators(column, common) for column in columns]
 
     def _words(self, side: Node, comparison: Node) -> Iterable[str]:
         if self._is_text(side):
@@ -207,20 +208,24 @@ def _remainder(node: Node, top: Column, bottom: Column) -> Column:
     if 0 in bottom.integers:
         raise CellError(bottom.integers.index(0), node.text, "divides by 0. Change the divisor.")
     common = math.lcm(top.denominator, bottom.denominator)
-    return Column(list(map(operator.mod, top.over(common), bottom.over(common))), common)
+    return Column(
+        list(map(operator.mod, numerators(top, common), numerators(bottom, common))), common
+    )
 
 
 def _quotient(node: Node, top: Column, bottom: Column) -> Column:
     """Rounded once: exact quotients would need a denominator that grows with every row."""
     common = top.denominator * bottom.denominator
     try:
-        return from_binary(list(map(operator.truediv, top.over(common), bottom.over(common))))
+        return from_binary(
+            list(map(operator.truediv, numerators(top, common), numerators(bottom, common)))
+        )
     except ArithmeticError:
         return _in_floats(node, operator.truediv, top, bottom)
 
 
 def _in_floats(node: Node, function: Callable[..., float], *columns: Column) -> Column:
-    arguments = [column.floats() for column in columns]
+    arguments = [floats(column) for column in columns]
     results: list[float] = []
     try:
         results.extend(map(function, *arguments))  # What came before a failure is kept.

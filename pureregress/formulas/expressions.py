@@ -6,7 +6,7 @@ import math
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 
-from ..display.numbers import listed
+from ..document.wording import listed
 from ..errors import RegressionError
 from ..limits import MAX_POWER
 from .evaluation import IN_FLOATS, constant

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..display.text import printable, quoted, width
+from ..characters import printable, quoted, width
 from ..errors import RegressionError
 from ..limits import MAX_DIGITS, MAX_FORMULA_LENGTH, MAX_NESTING
 

@@ -9,16 +9,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import compress, count
 
-from ..arithmetic.column import Column
-from ..data.dataset import Dataset
-from ..data.value_field import ValueField
-from ..display.numbers import listed
-from ..display.text import quoted
+from ..characters import quoted
+from ..core import Column
+from ..document.wording import listed
+from ..engine.exact import extent
 from ..errors import CellError, Notice, RegressionError, warn
+from ..tables.dataset import Dataset
+from ..tables.python_data import ValueField
 from .evaluation import Evaluator
 from .expressions import check, is_condition
-from .frame import Frame
-from .selection import Selection, missing_in, text_among
+from .frame import Frame, Selection, missing_in, text_among
 from .syntax import Node, names_in, parse_expression, pointing
 
 # In this order, "and" is the smaller of two answers and "or" is the larger.
@@ -154,7 +154,7 @@ class Condition:
         if size and name in self.row_numbers:
             numbers = self.table.numbers(name).column
             if value.text.isdigit() and int(value.text) not in numbers.integers:
-                low, high = numbers.range()
+                low, high = extent(numbers)
                 message = f"No row is {name} {value.text}. The numbers run from {low} to {high}."
                 yield Notice("no such value", message)
         elif size and text_among([name], self.table):

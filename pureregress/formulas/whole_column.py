@@ -5,41 +5,50 @@ As in R, they see every row that has x, even where y is missing, and take no not
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from ..arithmetic.exact import close_root
-from ..data.dataset import Dataset
+from ..engine.exact import close_root
 from ..engine.least_squares import LeastSquares
 from ..engine.rank import is_constant
 from ..errors import RegressionError
-from .coding import Polynomials, design_for
+from ..tables.dataset import Dataset
 from .evaluation import Scalings
 from .expressions import scale_arguments
-from .plan import Plan
+from .frame import Frame, Selection
+from .plan import Plan, Polynomials, design_for
 from .rounding import solve_design
-from .selection import Selection
 from .syntax import Node, names_in
-from .terms import Formula
-from .variables import Variable
+from .terms import Formula, Variable
+
+# For an expression: the rows that it is to be built on, and the rounding in their columns.
+RowsFor = Callable[[Node], tuple[Frame, Mapping[str, int]]]
 
 
-def scale_calls(plan: Plan) -> list[Node]:
+def rows_in(table: Dataset, plan: Plan, node: Node) -> tuple[Frame, Mapping[str, int]]:
+    """A `RowsFor`, once it has its table and its plan."""
+    selection = Selection(table)
+    selection.read(node, plan.text_columns)
+    return selection.frame(), selection.rounding()
+
+
+def scale_calls(formula: Formula) -> list[Node]:
     """Each scale() of the formula. One inside another comes before it."""
-    nodes = [plan.formula.response, *(variable.base for variable in plan.variables)]
+    nodes = [formula.response, *(variable.base for term in formula.terms for variable in term)]
     parts = [part for node in nodes for part in node.walk()]
     return [part for part in reversed(parts) if part.kind == "call" and part.value == "scale"]
 
 
-def scalings_for(plan: Plan, table: Dataset) -> Scalings:
+def scalings_for(plan: Plan, rows_for: RowsFor) -> Scalings:
     """For each scale(x), the mean and the standard deviation that make it (x − x̄) / s."""
     scalings: dict[str, tuple[Fraction, Fraction]] = {}
-    for call in scale_calls(plan):
-        selection = _selection_for(call.parts[0], plan, table)
-        (x,) = selection.frame(None, scalings).evaluate(call.parts[:1])
+    for call in scale_calls(plan.formula):
+        frame, roundings = rows_for(call.parts[0])
+        (x,) = frame._replace(scalings=scalings).evaluate(call.parts[:1])
         centers, divides = scale_arguments(call)
         center = x.mean() if centers and x else Fraction(0)
         spread = (x - center).dot(x - center)
-        rounding = max(selection.rounding().get(name, 0) for name in names_in(call))
+        rounding = max(roundings.get(name, 0) for name in names_in(call))
         if divides and (len(x) < 2 or is_constant(spread, x.dot(x), rounding)):
             raise RegressionError(
                 f"{call.parts[0].text} is constant, so {call.text} would divide by 0. "
@@ -49,20 +58,19 @@ def scalings_for(plan: Plan, table: Dataset) -> Scalings:
     return scalings
 
 
-def polynomials_for(plan: Plan, table: Dataset, scalings: Scalings) -> Polynomials:
-    return {poly.text: _orthonormal(poly, plan, table, scalings) for poly in plan.polynomials}
+def polynomials_for(plan: Plan, rows_for: RowsFor, scalings: Scalings) -> Polynomials:
+    return {poly.text: _orthonormal(poly, plan, rows_for, scalings) for poly in plan.polynomials}
 
 
 def _orthonormal(
-    poly: Variable, plan: Plan, table: Dataset, scalings: Scalings
+    poly: Variable, plan: Plan, rows_for: RowsFor, scalings: Scalings
 ) -> list[list[Fraction]]:
     """The polynomial of degree k is what the lower powers leave of xᵏ, scaled to length 1."""
     x = poly.base.text
     powers = Plan(Formula(f"I({x}) ~ poly({x}, {poly.degree}, raw = TRUE)"), plan.text_columns)
-    selection = _selection_for(poly.base, plan, table)
-    frame, design = selection.frame(None, scalings), design_for(powers, {})
-    sums = powers.sum_rows(frame).laid_out(design.layout(powers.products))
-    fit = solve_design(design, sums, selection.rounding())
+    (frame, rounding), design = rows_for(poly.base), design_for(powers, {})
+    frame = frame._replace(weights=None, scalings=scalings)
+    fit = solve_design(design, design.sums(frame), rounding)
     if fit.left_out:
         raise too_few_values(poly.text, x, poly.degree, fit)
     polynomials = [normalized([Fraction(1)], Fraction(frame.size))]
@@ -98,9 +106,3 @@ def too_few_values(what: str, x: str, degree: int, fit: LeastSquares) -> Regress
         f"power {lost} differs from the lower ones by no more than rounding could. Lower the "
         f"degree to {lost - 1}, or spread the points more evenly."
     )
-
-
-def _selection_for(node: Node, plan: Plan, table: Dataset) -> Selection:
-    selection = Selection(table)
-    selection.read(node, plan.text_columns)
-    return selection

@@ -1,27 +1,38 @@
-"""The ways in: `fit` for a polynomial and `lm` for a formula, which lead to one engine."""
+"""The ways in: `fit` for a polynomial and `lm` for a formula. Both end in a `Result`."""
 
 from __future__ import annotations
 
+from fractions import Fraction
+from functools import partial
+from math import lcm
 from typing import Any
 
-from ..arithmetic.conversion import Numbers, as_list, checked_degree, complete_column
-from ..arithmetic.pairing import check_same_index
-from ..data.dataset import Dataset
-from ..data.python_data import as_dataset
-from ..engine.normal_equations import Sums
-from ..engine.rank import rounding_errors
+from ..characters import quoted
+from ..document.wording import significant
+from ..engine.conversion import (
+    Number,
+    Numbers,
+    as_list,
+    check_same_index,
+    checked_degree,
+    complete_column,
+)
+from ..engine.exact import EXACT, possible_rounding
+from ..engine.sums import Sums
 from ..errors import RegressionError, warn
 from ..formulas.design import INTERCEPT, Design, PlainColumn, Term
 from ..formulas.frame import Frame
-from ..formulas.selection import Selection
+from ..formulas.plan import declared_orders, design_for, levels_in
 from ..formulas.syntax import Node
-from ..formulas.whole_column import too_few_values
-from ..large import solve_sums
-from ..results.from_formula import result_of
-from ..results.intake import Intake, no_rows
-from ..results.record import RowRecord
-from ..results.result import Result
+from ..formulas.terms import Formula, formula_for
+from ..formulas.whole_column import polynomials_for, rows_in, too_few_values
+from ..limits import MAX_ROBUST_COLUMNS
+from ..tables.dataset import Dataset
+from ..tables.python_data import as_dataset
+from .intake import RowRecord, no_rows, take_in
 from .model import Model
+from .result import Result
+from .trendlines import straightened
 
 
 def fit(
@@ -45,14 +56,9 @@ def fit(
         return lm(design.formula, {"x": x, "y": y}, weights, curve=curve)
     rows, record = _usable_rows(x, y, weights)
 
-    powers = {k: k for k in range(1, degree + 1)}  # Column k of X is xᵏ.
-    columns = [rows.numbers["x"] ** k for k in powers]
+    columns = [rows.numbers["x"] ** power for power in range(1, degree + 1)]
     sums = Sums.of([*columns, rows.numbers["y"]], rows.weights)
-    # For the rank rule: how far x and y may be off, and the power of each in each column.
-    rounded = [(record.rounding["x"], powers), (record.rounding["y"], {degree + 1: 1})]
-    solution = solve_sums(sums, rounding_errors(sums, rounded), design.has_intercept)
-
-    result = Result(design, sums, solution, record, rows)
+    result = Result(design, sums, record, rows)
     check_every_power(result)
     announce(result)
     return Model(result)
@@ -65,13 +71,15 @@ def lm(
     *,
     where: str | None = None,
     robust: bool = False,
+    degree: int | None = None,
     curve: str | None = None,
 ) -> Model:
     """The linear model for a formula in R's notation.
 
     The data is a Table, a dict of lists, a list of dicts or a DataFrame. The weights are a list,
     a column's name, or an expression such as "1/x^2". `where` selects rows, as in "x > 2".
-    `robust` makes the standard errors hold even if the spread is unequal.
+    `robust` makes the standard errors hold even if the spread is unequal. `degree` and `curve`
+    turn y ~ x into a polynomial or a trendline.
 
     >>> lm("y ~ g", {"g": ["a", "a", "b", "b"], "y": [1, 2, 4, 6]}).coefficients
     {'(Intercept)': 1.5, 'gb': 3.5}
@@ -79,9 +87,53 @@ def lm(
     if robust not in (True, False):
         raise RegressionError(f"robust is True or False, not {robust!r}. The errors are HC3.")
     table = table_for(data, weights)
-    result = result_of(formula, table, weights, where, bool(robust), curve)
+    shaped = shaped_formula(formula, table, degree, curve)
+    result = result_of(shaped, table, weights, where, bool(robust), curve)
+    if degree is not None:
+        check_every_power(result)
     announce(result)
-    return Model(result, table)
+    return Model(result)
+
+
+def result_of(
+    formula: Formula,
+    table: Dataset,
+    weights: Any = None,
+    where: str | None = None,
+    is_robust: bool = False,
+    curve: str | None = None,
+) -> Result:
+    """The way of `lm`: read the rows, name the columns, sum them, and solve."""
+    plan, chosen, frame, record, condition = take_in(formula, table, weights, where)
+    if is_robust and len(plan.products) > MAX_ROBUST_COLUMNS:
+        raise RegressionError(
+            f"Robust errors are for at most {MAX_ROBUST_COLUMNS} columns of numbers, and this "
+            f"model has {len(plan.products)}. Use fewer terms, or the usual errors."
+        )
+    if condition:  # Not for a stream, of which one batch may well lack a level that it names.
+        record = record._replace(notices=[*condition.misspellings(), *record.notices])
+    if not frame.size:
+        raise no_rows(record, table.origin.name)
+    levels = levels_in(plan, frame, declared_orders(plan, chosen))
+    polynomials = polynomials_for(plan, partial(rows_in, chosen, plan), frame.scalings)
+    design = design_for(plan, levels, polynomials, frame.scalings)
+    sums = design.sums(frame)
+    return Result(design, sums, record, frame, data=table, is_robust=is_robust, curve=curve)
+
+
+def shaped_formula(text: str, table: Dataset, degree: int | None, curve: str | None) -> Formula:
+    """The formula itself, or the one that stands for a polynomial or a trendline in y ~ x."""
+    formula = formula_for(text, table)
+    if degree is not None:
+        x = formula.only_predictor()
+        if x is None:
+            raise RegressionError(
+                f'A degree needs a formula with one plain predictor, such as "y ~ x", not '
+                f'"{text}". Write poly(x, 2) in the formula instead.'
+            )
+        design = polynomial_design(degree, formula.has_intercept, x.text, formula.response.text)
+        formula = Formula(design.formula)
+    return formula if curve is None else straightened(formula, curve, table)
 
 
 def polynomial_design(degree: int, has_intercept: bool, x: str = "x", y: str = "y") -> Design:
@@ -112,19 +164,16 @@ def _usable_rows(x: Any, y: Any, weights: Any) -> tuple[Frame, RowRecord]:
         xs, ys = complete_column(x, "x"), complete_column(y, "y")
     except RegressionError:  # Gaps, dates or text: a table can deal with those, or say why not.
         return _rows_of_table(x, y, weights)
-    rounding = {"x": xs.possible_rounding(), "y": ys.possible_rounding()}
+    rounding = {"x": possible_rounding(xs), "y": possible_rounding(ys)}
     return Frame({"x": xs, "y": ys}, range(len(x))), RowRecord(len(x), rounding)
 
 
 def _rows_of_table(x: list[Any], y: list[Any], weights: Any) -> tuple[Frame, RowRecord]:
-    intake = Intake(as_dataset({"x": x, "y": y}), "xy", weights)
-    selection = Selection(intake.table)
-    for name in "xy":
-        selection.read_numbers(name)
-    rows, record = intake.rows(selection)
-    if not rows.size:
-        raise no_rows(record)
-    return rows, record
+    # I() keeps text from being taken for categories.
+    intake = take_in(Formula("y ~ I(x)"), as_dataset({"x": x, "y": y}), weights, None)
+    if not intake.frame.size:
+        raise no_rows(intake.record)
+    return intake.frame, intake.record
 
 
 def table_for(data: Any, weights: Any) -> Dataset:
@@ -143,3 +192,49 @@ def check_every_power(result: Result) -> None:
 def announce(result: Result) -> None:
     for notice in result.notices:
         warn(notice.message)
+
+
+# A line from the six numbers that a textbook exercise gives. They hold all of its sums.
+
+
+def from_summary(
+    *, n: Number, mean_x: Number, mean_y: Number, sd_x: Number, sd_y: Number, r: Number
+) -> Model:
+    """The line y ~ x for data with this size, these means and standard deviations, and this r.
+
+    >>> from_summary(n=20, mean_x=10, mean_y=50, sd_x=2, sd_y=8, r=0.5).equation
+    'y = 30 + 2·x'
+    """
+    size, x, y = _exact("n", n), _exact("mean_x", mean_x), _exact("mean_y", mean_y)
+    sx, sy, correlation = _exact("sd_x", sd_x), _exact("sd_y", sd_y), _exact("r", r)
+    _require(size.denominator == 1 and 2 <= size <= 10**12, "n", size, "a count from 2 to 10¹²")
+    _require(sx > 0, "sd_x", sx, "above 0")
+    _require(sy > 0, "sd_y", sy, "above 0")
+    _require(abs(correlation) <= 1, "r", correlation, "from -1 to 1")
+    _require(size > 2 or abs(correlation) == 1, "r", correlation, "1 or -1 for two points")
+
+    # Σx² = (n − 1)·sx² + n·x̄², and Σxy = (n − 1)·r·sx·sy + n·x̄·ȳ.
+    xx, yy = (size - 1) * sx**2 + size * x**2, (size - 1) * sy**2 + size * y**2
+    xy = (size - 1) * correlation * sx * sy + size * x * y
+    products = [[size, size * x, size * y], [size * x, xx, xy], [size * y, xy, yy]]
+    common = lcm(*[product.denominator for row in products for product in row])
+    table = [[int(product * common) for product in row] for row in products]
+    sums = Sums(table, [1, 1, 1], common, int(size))
+
+    design, record = polynomial_design(1, True), RowRecord(sums.n, {"x": EXACT, "y": EXACT})
+    result = Result(design, sums, record, ranges={})
+    announce(result)
+    return Model(result)
+
+
+def _exact(name: str, value: Any) -> Fraction:
+    try:
+        return complete_column([value], name)[0]
+    except RegressionError:
+        shown = quoted(value) if isinstance(value, str) else value
+        raise RegressionError(f"{name} must be a finite number, not {shown}.") from None
+
+
+def _require(holds: bool, name: str, value: Fraction, expected: str) -> None:
+    if not holds:
+        raise RegressionError(f"{name} must be {expected}, not {significant(value)}.")

@@ -6,27 +6,28 @@ they are called for, which keeps start-up short.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, Union, overload
 
-from ..arithmetic.conversion import Number, Numbers
-from ..arithmetic.exact import to_float
-from ..data.dataset import Dataset
-from ..document import Printout, Statistics
+from ..document import Block, Printout, Statistics
+from ..engine import diagnostics
+from ..engine.conversion import Number, Numbers
+from ..engine.exact import to_float
 from ..errors import Unavailable
-from ..results.result import Result, StraightLine
+from ..tables.dataset import Dataset
+from .result import Result, StraightLine
 
 if TYPE_CHECKING:
     from datetime import date
 
     from ..checking.checkup import Checkup
-    from ..plotting.drawable import Drawable
-    from ..plotting.figure import Figure
+    from ..checking.steps import Spelling
+    from ..plotting.figure import Drawable, Figure
     from ..plotting.panels import Panels
-    from ..results.statements import HypothesisTest
-    from ..table import Table
-    from ..working.steps import Explanation
+    from ..tables.table import Table
+    from ..teaching.worksheet import Explanation
+    from .statements import HypothesisTest
 
 Value = Union[Number, "date", str]  # One value of the only predictor.
 Values = Union[Iterable[Any], Dataset]  # Several; or values by name, or a table.
@@ -37,8 +38,8 @@ Interval = tuple[float, float, float]
 class Model:
     """The result of `fit` or `lm`. An undefined statistic is nan."""
 
-    def __init__(self, result: Result, data: Dataset | None = None) -> None:
-        self._result, self._data = result, data
+    def __init__(self, result: Result) -> None:
+        self._result = result
         if result.is_robust:  # A fit that can have no robust errors is refused at once.
             _ = result.inference
 
@@ -73,13 +74,18 @@ class Model:
         return self._result.record.where
 
     @property
+    def weights(self) -> str | None:
+        """The column or the expression that the rows were weighted by."""
+        return self._result.record.weights
+
+    @property
     def robust(self) -> bool:
         return self._result.is_robust
 
     @property
     def curve(self) -> str | None:
         """The kind of trendline, if the model is one."""
-        return self._result.trendline.name if self._result.trendline else None
+        return self._result.curve
 
     @property
     def n(self) -> int:
@@ -142,7 +148,7 @@ class Model:
     @property
     def rates(self) -> dict[str, dict[str, Any]]:
         """For each column of dates with one slope: that `slope`, `per` a unit that suits it."""
-        from ..reports.trends import rates
+        from .trends import rates
 
         return rates(self._result)
 
@@ -214,13 +220,13 @@ class Model:
 
     def anova(self, kind: str = "sequential") -> Statistics:
         """What each term explains beyond those before it; if "marginal", beyond all the others."""
-        from ..results.anova import anova
+        from .anova import anova
 
         return anova(self._result, kind)
 
-    def test(self, *statements: str) -> HypothesisTest:
+    def test(self, *statements: str | Sequence[str]) -> HypothesisTest:
         """The F test of statements about the coefficients, such as "speed = 4" or "a = b"."""
-        from ..results.statements import hypothesis_test
+        from .statements import hypothesis_test
 
         return hypothesis_test(self._result, statements)
 
@@ -240,34 +246,33 @@ class Model:
 
     @property
     def leverage(self) -> list[float]:
-        return list(self._result.rows.leverage)
+        return self._result.each_row(diagnostics.leverage)
 
     @property
     def standardized_residuals(self) -> list[float]:
-        return list(self._result.rows.standardized_residuals)
+        return self._result.each_row(diagnostics.standardized_residuals)
 
     @property
     def studentized_residuals(self) -> list[float]:
-        return list(self._result.rows.studentized_residuals)
+        return self._result.each_row(diagnostics.studentized_residuals)
 
     @property
     def cooks_distance(self) -> list[float]:
-        return list(self._result.rows.cooks_distance)
+        return self._result.each_row(diagnostics.cooks_distance)
 
     @property
     def leave_one_out_residuals(self) -> list[float]:
-        return list(self._result.rows.leave_one_out_residuals)
+        return self._result.each_row(diagnostics.leave_one_out_residuals)
 
     @property
     def leave_one_out_rmse(self) -> float:
-        return self._result.rows.leave_one_out_rmse
+        return self._result.leave_one_out_rmse
 
     def table(self) -> Table:
         """The data, with the fitted value, the residual and the diagnostics of each row."""
-        from ..results.augmented import augmented
-        from ..table import Table
+        from ..tables.table import Table
 
-        return Table(augmented(self._result, self._data))
+        return Table(self._result.augmented())
 
     # New values. One value in gives one result out; anything else gives a list.
 
@@ -277,7 +282,7 @@ class Model:
     def predict(self, new: Values) -> list[float]: ...
     def predict(self, new: Value | Values) -> float | list[float]:
         """ŷ for a value or values of the only predictor, or for each row of a table."""
-        from ..results.prediction import predict, shaped_like
+        from .prediction import predict, shaped_like
 
         return shaped_like(new, predict(self._result, new))
 
@@ -297,7 +302,7 @@ class Model:
         weights: Weights = None,
     ) -> Interval | list[Interval]:
         """(ŷ, lower, upper) for a new observation, or with kind="confidence" for the mean."""
-        from ..results.prediction import interval, shaped_like
+        from .prediction import interval, shaped_like
 
         return shaped_like(new, interval(self._result, new, kind, level, weights))
 
@@ -313,37 +318,48 @@ class Model:
         self, y: Number | Numbers, level: float = 0.95, weights: Weights = None, replicates: int = 1
     ) -> Interval | list[Interval]:
         """(x, lower, upper) for a measured y, which may be the mean of several readings."""
-        from ..results.calibration import inverse_predict
-        from ..results.prediction import shaped_like
+        from .calibration import inverse_predict
+        from .prediction import shaped_like
 
         return shaped_like(y, inverse_predict(self._result, y, level, weights, replicates))
 
     # Results out
 
-    def summary(self, level: float = 0.95) -> Printout:
-        """The report, in 80 columns. Its `save` writes a page."""
-        from ..reports.summary import summary
+    def summary(
+        self, level: float = 0.95, *, anova: str | None = None, test: Sequence[str] = ()
+    ) -> Printout:
+        """The report, with any kind of `anova` and any `test`. Its `save` writes a page."""
+        from .summary import summary
 
-        return summary(self._result, level)
+        more: list[Block] = []
+        if anova:
+            from .anova import anova_blocks
 
-    def to_dict(self) -> dict[str, Any]:
+            more += anova_blocks(self._result, anova)
+        if test:
+            more.append(self.test(test).lines())
+        return Printout(summary(self._result, level, more), lambda: self.check().for_a_page())
+
+    def to_dict(self, level: float = 0.95) -> dict[str, Any]:
         """The results as strict JSON values, without those for each row."""
-        from ..reports.values import to_dict
+        from .json_values import to_dict
 
-        return to_dict(self._result)
+        return to_dict(self._result, level)
 
     def explain(self, at: Value | Values | None = None, **options: Any) -> Explanation:
         """The working, step by step, and that of a prediction at the given values."""
-        from ..working import explain
+        from ..teaching.working import explain
 
         return explain(self._result, at, **options)
 
-    def check(self) -> Checkup:
-        """Whether to trust the fit, why, and what to do next."""
-        from ..checking.checkup import Checkup
-        from ..checking.steps import in_python
+    def check(self, suggest: Spelling | None = None) -> Checkup:
+        """Whether to trust the fit, why, and what to do next.
 
-        return Checkup(self._result, lambda remedy: in_python(self._result, self._data, remedy))
+        Each suggestion is a line of Python, unless `suggest` spells it another way.
+        """
+        from ..checking.checkup import Checkup
+
+        return Checkup(self._result, suggest)
 
     @overload
     def plot(self, kind: Literal["diagnostics", "pairs"], **options: Any) -> Panels: ...
@@ -362,11 +378,14 @@ class Model:
         return self.summary()._repr_html_()
 
     def __getstate__(self) -> dict[str, Any]:
-        from ..results.storage import stored_result
+        from .pickling import stored_result
 
         return stored_result(self._result)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        from ..results.storage import restored_result
+        from .pickling import restored_result
 
-        self._result, self._data = restored_result(state), None
+        self._result = restored_result(state)
+
+    def __deepcopy__(self, memo: object) -> Model:
+        return Model(self._result)  # Nothing changes a result, so it can be shared.

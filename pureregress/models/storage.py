@@ -1,7 +1,7 @@
 """Opening pickles of format 1, which name this module and its two functions.
 
 They kept a whole table of sums for each combination of levels. Later formats are in
-`results/storage`.
+`pickling`.
 """
 
 from __future__ import annotations
@@ -9,20 +9,18 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import reduce
 
-from ..arithmetic.column import DOUBLE, EXACT
-from ..engine.normal_equations import Sums
-from ..formulas.coding import design_for, levels_in
-from ..formulas.plan import Plan
-from ..formulas.rounding import is_done_in_floats, solve_design
+from ..engine.exact import DOUBLE, EXACT
+from ..engine.large.by_level import Cell, LevelSums, Pair
+from ..engine.sums import Sums
+from ..formulas.plan import Plan, design_for, levels_in
+from ..formulas.rounding import is_done_in_floats
 from ..formulas.syntax import names_in, parse_expression
 from ..formulas.whole_column import normalized
-from ..large.levels import Cell, LevelSums, Pair
-from ..results.batches import Batch
-from ..results.record import RowRecord
-from ..results.result import Result
-from ..results.storage import State, check_format, restored_frame, restored_plan
+from .intake import RowRecord
 from .model import Model
-from .streaming import Accumulation
+from .pickling import State, check_format, restored_frame, restored_plan, with_source
+from .result import Result
+from .streaming import Accumulation, SummedBatch
 
 
 def load_accumulation(state: State) -> Accumulation:
@@ -42,11 +40,10 @@ def load_model(state: State) -> Model:
     if frame:
         names = [factor.base.value for factor in plan.factors.values()]
         frame = restored_frame({**frame, "labels": dict(zip(names, frame["labels"]))})
-    solution = solve_design(design, sums, record.rounding)
-    return Model(Result(design, sums, solution, record, frame, ranges))
+    return Model(Result(design, sums, with_source(record, frame), frame, ranges=ranges))
 
 
-def _batch(state: State) -> Batch:
+def _batch(state: State) -> SummedBatch:
     check_format(state)
     plan, sums = restored_plan(state["formula"], state["dot"], state["text_columns"]), state["sums"]
     account = dict(state["account"])
@@ -59,7 +56,7 @@ def _batch(state: State) -> Batch:
             )
     log_weights = Fraction(*sums["log_weights"]) if sums else 0
     record = RowRecord(account.pop("rows_seen"), rounding, log_weights=log_weights, **account)
-    return Batch(plan, sums and _by_level(plan, sums), record, state["ranges"])
+    return SummedBatch(plan, sums and _by_level(plan, sums), record, state["ranges"])
 
 
 def _by_level(plan: Plan, stored: State) -> LevelSums:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
-from ..display.numbers import share
-from ..display.text import shorten
-from ..results.result import Result
+from ..characters import shorten
+from ..document.wording import share
+from ..models.result import Result
 
 _LONGEST_EQUATION = 150
 _LONGEST_CONDITION = 80
@@ -34,15 +34,10 @@ def quality(result: Result) -> str:
     r_squared = result.inference.r_squared
     if math.isnan(r_squared):
         return f"{rows_fitted(result)}, R² undefined"
-    scale = f" for {result.design.response.text}" if is_on_other_scale(result) else ""
+    scale = f" for {result.design.response.text}" if result.undoes_log else ""
     return f"{rows_fitted(result)}, R² = {share(r_squared)}{scale}"
 
 
 def notes(result: Result) -> list[str]:
     """Both, for a plot in which no single line stands for the model."""
     return [equation(result), quality(result)]
-
-
-def is_on_other_scale(result: Result) -> bool:
-    """Whether the model answers in the units of y, but was fitted to log(y)."""
-    return result.response != result.design.response.text

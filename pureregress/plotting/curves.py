@@ -9,8 +9,8 @@ from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from ..errors import RegressionError
-from ..results.prediction import Prediction
-from ..results.result import Result
+from ..models.prediction import Prediction
+from ..models.result import Result
 from .layers import Band, Layer, Line
 
 Estimate = tuple[float, float, float]  # ŷ, and the ends of its interval.

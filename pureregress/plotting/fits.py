@@ -6,21 +6,27 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..arithmetic.conversion import as_list
-from ..data.python_data import as_dataset
-from ..display.numbers import significant
+from ..document.wording import significant
+from ..engine.conversion import as_list
+from ..engine.exact import floats
 from ..errors import RegressionError
-from ..results.new_data import is_single
-from ..results.prediction import INTERVALS
-from ..results.result import Result
+from ..models.prediction import INTERVALS, is_single
+from ..models.result import Result
+from ..tables.python_data import as_dataset
 from . import captions, curves, data_plots
-from .coordinates import Coordinates
 from .curves import Estimator, Extent
 from .figure import Figure
-from .layers import Label, Layer, Line, Points
+from .layers import Coordinates, Label, Layer, Line, Points
 from .panels import Panels
-from .predictors import Arrangement, arrangement, predictor, widest
-from .variables import PlotVariable, categories, rows_by_level
+from .variables import (
+    Arrangement,
+    PlotVariable,
+    arrangement,
+    categories,
+    predictor,
+    rows_by_level,
+    widest,
+)
 
 DATA, CURVE = 0, 1  # The groups, and so the colours, of the points and of the first curve.
 _MOST_LABELS = 8
@@ -137,7 +143,7 @@ def _new_values(at: Any, x: PlotVariable) -> list[Any]:
     if x.levels or not values:
         return list(map(str, values))
     column, gaps, _ = as_dataset({"at": values}).numbers("at")  # As `predict` reads them.
-    return [value for row, value in enumerate(column.floats()) if row not in gaps]
+    return [value for row, value in enumerate(floats(column)) if row not in gaps]
 
 
 def _stretches(

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from itertools import compress, filterfalse
 from typing import NamedTuple
 
-from ..display.numbers import counted
+from ..document.wording import counted
 from ..errors import RegressionError
 from .layers import Axis, Band, Label, Layer, Line, Points, Reference
 

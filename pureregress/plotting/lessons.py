@@ -7,19 +7,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..arithmetic.exact import sqrt, to_float
-from ..display.numbers import significant
-from ..display.text import quoted
+from ..characters import quoted
+from ..document.wording import significant
+from ..engine.exact import sqrt, to_float
 from ..errors import RegressionError
-from ..results.equation import sum_of_terms
-from ..results.result import Result, StraightLine
+from ..models.equation import sum_of_terms
+from ..models.result import Result, StraightLine
 from . import captions, fits, residual_plots
-from .coordinates import Coordinates
 from .figure import Figure
 from .fits import CURVE, DATA
-from .layers import Label, Layer, Line, Points, Reference
-from .predictors import arrangement, has_legible_curves, predictor
-from .variables import strip_numbers
+from .layers import Coordinates, Label, Layer, Line, Points, Reference
+from .variables import arrangement, has_legible_curves, predictor, strip_numbers
 
 _X, _Y = 1, 2  # The columns of a straight line's sums. Column 0 is the ones.
 _GUESS, _MISSES = 2, 3  # Groups.
@@ -78,7 +76,7 @@ def misses(result: Result, settings: dict[str, Any], guess: Any = None) -> Figur
     if guess is not None:
         return _misses_of_guess(result, settings, Guess.of(guess))
     total = f"{_sum_name(result)} = {significant(result.solution.sse)}"
-    if captions.is_on_other_scale(result):
+    if result.undoes_log:
         total += f" for {result.design.response.text}"
     if not has_legible_curves([result]):
         # Against the prediction, any model is the 1:1 line.
@@ -201,7 +199,7 @@ def _sum_name(result: Result) -> str:
 def _plain_line(result: Result) -> StraightLine | None:
     """The fit, if it is straight on a plot of the response against a column."""
     line = result.line
-    is_plain = line and line.name in result.predictors and not captions.is_on_other_scale(result)
+    is_plain = line and line.name in result.predictors and not result.undoes_log
     return line if is_plain else None
 
 

@@ -10,10 +10,8 @@ from typing import Any
 
 from ..errors import RegressionError
 from . import plugins
-from .coordinates import as_text, as_texts
-from .drawable import Drawable
-from .figure import Figure
-from .layers import Axis
+from .figure import Drawable, Figure
+from .layers import Axis, as_text, as_texts
 
 MOST_PANELS = 144
 

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
-from ..data.dataset import Dataset
-from ..data.python_data import as_dataset
-from ..display.numbers import listed
+from ..document.wording import listed
 from ..errors import RegressionError
-from ..results.new_data import is_single
-from ..results.result import Result
-from . import data_plots
-from .coordinates import Coordinates
-from .drawable import Drawable
-from .figure import SETTINGS, Figure, Points
-from .kinds import KINDS
+from ..models.prediction import is_single
+from ..models.result import Result
+from ..tables.dataset import Dataset
+from ..tables.python_data import as_dataset
+from . import data_plots, fits, lessons, residual_plots
+from .figure import SETTINGS, Drawable, Figure, Points
+from .layers import Coordinates
 from .panels import Panels
-from .predictors import has_legible_curves
+from .variables import has_legible_curves
 
 # The ways to name a table's columns. Together they make one list, in this order.
 _COLUMN_OPTIONS = ("columns", "column", "x", "y", "by")
@@ -128,3 +126,43 @@ def _split_options(
     settings = {name: value for name, value in given.items() if name in SETTINGS}
     own = {name: value for name, value in given.items() if name in KINDS[kind].options}
     return {"sources": files, **settings}, own
+
+
+# The kinds of plot. A new kind is one function, and one entry here.
+
+
+class Kind(NamedTuple):
+    """Each function takes its subject, then a dict of a figure's settings, then the `options`."""
+
+    shows: str
+    of_model: Callable[..., Drawable]
+    options: tuple[str, ...] = ()
+    compares: bool = False  # Whether `of_model` takes a list of models.
+    of_table: Callable[..., Drawable] | None = None  # It takes `columns` too.
+
+
+KINDS = {
+    "scatter": Kind("the data alone", fits.scatter, of_table=data_plots.scatter),
+    "centered": Kind("the data with its means at the origin", lessons.centered),
+    "fit": Kind(
+        "the data and the curve",
+        fits.fit,
+        ("band", "level", "weights", "predictions", "at"),
+        compares=True,
+    ),
+    "misses": Kind("each residual as a stroke", lessons.misses, ("guess",)),
+    "loss": Kind("the sum of squares for each slope", lessons.loss, ("guess",)),
+    "observed": Kind("measured against predicted", residual_plots.observed, compares=True),
+    "residuals": Kind("what the fit misses", residual_plots.residuals, ("against",), compares=True),
+    "spread": Kind("the size of the residuals", residual_plots.spread, ("against",)),
+    "qq": Kind("the residuals against normal quantiles", residual_plots.qq),
+    "leverage": Kind("the rows that pull the fit", residual_plots.leverage),
+    "diagnostics": Kind("residuals, qq, spread and leverage together", residual_plots.overview),
+    "histogram": Kind(
+        "a column, or a model's residuals",
+        residual_plots.histogram,
+        ("bins",),
+        of_table=data_plots.histograms,
+    ),
+    "pairs": Kind("each column against each other one", fits.pairs, of_table=data_plots.pairs),
+}

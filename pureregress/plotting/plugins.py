@@ -24,6 +24,10 @@ AnyRenderer = TypeVar("AnyRenderer", bound=Renderer)
 GROUP = "pureregress.renderers"
 # Each with its module. Where two write the same format, the first is the usual one.
 BUILT_IN = {"text": "text", "svg": "svg", "matplotlib": "mpl"}
+NO_RENDERERS = (
+    "Plots need the project's folder renderers/. Copy it beside the folder pureregress/, or "
+    "install the whole project."
+)
 
 
 class Abilities(NamedTuple):
@@ -104,7 +108,8 @@ def find(renderer: str | Renderer) -> Plugin:
     name = str(renderer)
     if name not in BUILT_IN:
         return Plugin(name, _load_installed(name))
-    _reach_built_in_renderers()
+    if not has_built_in():
+        raise RegressionError(NO_RENDERERS)
     return Plugin(name, import_module(f"pureregress_renderers.{BUILT_IN[name]}").render)
 
 
@@ -116,7 +121,8 @@ def ending_of(path: str | os.PathLike[str]) -> str:
 
 def usual_formats() -> list[str]:
     """The formats that the built-in renderers write."""
-    formats = (format for name in BUILT_IN for format in find(name).abilities.formats)
+    present = BUILT_IN if has_built_in() else ()
+    formats = (format for name in present for format in find(name).abilities.formats)
     return list(dict.fromkeys(formats))
 
 
@@ -128,6 +134,8 @@ def writer_of(path: str | os.PathLike[str]) -> Plugin:
         if ending in plugin.abilities.formats:
             return plugin
         formats += plugin.abilities.formats
+    if not has_built_in():
+        raise RegressionError(NO_RENDERERS)
     endings = ", ".join(f".{format}" for format in dict.fromkeys(formats))
     raise RegressionError(
         f"Cannot tell from its name what {path} should hold. "
@@ -137,18 +145,24 @@ def writer_of(path: str | os.PathLike[str]) -> Plugin:
 
 def _one_by_one() -> Iterator[Plugin]:
     """Every renderer that loads. No plugin is looked for until the built-in ones are passed."""
-    yield from map(find, BUILT_IN)
+    if has_built_in():
+        yield from map(find, BUILT_IN)
     for name in names()[len(BUILT_IN) :]:
         with suppress(RegressionError):
             yield find(name)
 
 
-def _reach_built_in_renderers() -> None:
+def has_built_in() -> bool:
     """In a bare clone they are not installed, but lie in renderers/ beside this package."""
     root = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     folder = os.path.join(root, "renderers")
     if folder not in sys.path and os.path.isdir(os.path.join(folder, "pureregress_renderers")):
         sys.path.insert(0, folder)
+    try:
+        import_module("pureregress_renderers")
+    except ModuleNotFoundError:
+        return False
+    return True
 
 
 def _installed() -> dict[str, EntryPoint]:

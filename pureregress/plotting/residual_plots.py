@@ -9,20 +9,25 @@ from heapq import nlargest
 from itertools import compress
 from typing import Any
 
-from ..display.numbers import listed, significant
-from ..display.text import folded, quoted
+from ..characters import folded, quoted
+from ..document.wording import listed, significant
+from ..engine import diagnostics
+from ..engine.exact import floats
 from ..errors import RegressionError
-from ..results.result import Result
-from ..results.rows import RowResults
+from ..models.result import Result
 from . import captions
+from .data_plots import histogram_of
 from .figure import Figure
-from .histograms import histogram_of
 from .layers import Label, Layer, Line, Points, Reference
-from .predictors import predictor
-from .variables import PlotVariable, strip_numbers
+from .panels import Panels, split_settings
+from .variables import PlotVariable, predictor, strip_numbers
 
 _MOST_LABELS = 5
 _SLICES, _LEAST_IN_A_SLICE = 8, 5
+
+_MOST_ROWS = 20_000  # More would change nothing in so small a plot.
+_EXTREMES = 50
+_MOST_LABELS_IN_A_PANEL = 3
 
 
 def observed(results: Sequence[Result], settings: dict[str, Any]) -> Figure:
@@ -88,14 +93,14 @@ def _horizontal(result: Result, against: str | None) -> PlotVariable:
 
 def qq(result: Result, settings: dict[str, Any]) -> Figure:
     """The standardized residuals in order, against where normal errors would put them."""
-    return qq_of(result.rows, {"notes": standardized_notes(result, "qq"), **settings})
+    return qq_of(result, {"notes": standardized_notes(result, "qq"), **settings})
 
 
-def qq_of(rows: RowResults, settings: dict[str, Any], ranks: Sequence[float] = ()) -> Figure:
+def qq_of(rows: Result, settings: dict[str, Any], ranks: Sequence[float] = ()) -> Figure:
     """If these are only some of the rows, `ranks` are their places among all, from 0 to 1."""
     from statistics import NormalDist
 
-    ordered = sorted(compress(rows.standardized_residuals, _defined(rows)))
+    ordered = sorted(compress(rows.each_row(diagnostics.standardized_residuals), _defined(rows)))
     n = len(ordered)
     shift = 3 / 8 if n <= 10 else 1 / 2  # As R's ppoints().
     shares = ranks or [(rank - shift) / (n + 1 - 2 * shift) for rank in range(1, n + 1)]
@@ -109,14 +114,17 @@ def qq_of(rows: RowResults, settings: dict[str, Any], ranks: Sequence[float] = (
 def spread(result: Result, settings: dict[str, Any], against: str | None = None) -> Figure:
     """The size of the residuals, which stays level if all rows scatter alike."""
     notes = standardized_notes(result, "spread")
-    return spread_of(result.rows, _horizontal(result, against), {"notes": notes, **settings})
+    return spread_of(result, _horizontal(result, against), {"notes": notes, **settings})
 
 
-def spread_of(rows: RowResults, x: PlotVariable, settings: dict[str, Any]) -> Figure:
+def spread_of(rows: Result, x: PlotVariable, settings: dict[str, Any]) -> Figure:
     defined = _defined(rows)
     xs = list(compress(x.values, defined))
     # The root makes the sizes of normal errors about symmetric.
-    sizes = [math.sqrt(abs(r)) for r in compress(rows.standardized_residuals, defined)]
+    sizes = [
+        math.sqrt(abs(r))
+        for r in compress(rows.each_row(diagnostics.standardized_residuals), defined)
+    ]
     layers: list[Layer] = [Points(xs, sizes)]
     means = _slice_means(xs, sizes)
     if len(means) > 1 and not x.levels:
@@ -139,13 +147,17 @@ def _slice_means(xs: list[float], ys: list[float]) -> list[tuple[float, float]]:
 def leverage(result: Result, settings: dict[str, Any]) -> Figure:
     """A row moves the fit if it has both leverage and a residual. The worst are named."""
     notes = standardized_notes(result, "leverage")
-    return leverage_of(result.rows, result.sums.n, {"notes": notes, **settings})
+    return leverage_of(result, result.sums.n, {"notes": notes, **settings})
 
 
 def leverage_of(
-    rows: RowResults, n: int, settings: dict[str, Any], most_labels: int = _MOST_LABELS
+    rows: Result, n: int, settings: dict[str, Any], most_labels: int = _MOST_LABELS
 ) -> Figure:
-    h, r, cook = rows.leverage, rows.standardized_residuals, rows.cooks_distance
+    h, r, cook = (
+        rows.each_row(diagnostics.leverage),
+        rows.each_row(diagnostics.standardized_residuals),
+        rows.each_row(diagnostics.cooks_distance),
+    )
     limit = 4 / n  # The usual rule of thumb.
     calm = [row for row, distance in enumerate(cook) if distance <= limit]
     influential = [row for row, distance in enumerate(cook) if distance > limit]
@@ -176,8 +188,8 @@ def _contours(distance: float, p: int, most_h: float, most_r: float) -> list[Lay
     return [Line(hs, [sign * r for r in rs], label, 1, dashed=True) for sign in (1, -1)]
 
 
-def _defined(rows: RowResults) -> list[bool]:
-    return [not math.isnan(r) for r in rows.standardized_residuals]
+def _defined(rows: Result) -> list[bool]:
+    return [not math.isnan(r) for r in rows.each_row(diagnostics.standardized_residuals)]
 
 
 def standardized_notes(result: Result, kind: str) -> list[str]:
@@ -187,9 +199,70 @@ def standardized_notes(result: Result, kind: str) -> list[str]:
             f'The plot "{kind}" needs standardized residuals, and {result.design.formula} fits '
             'perfectly, so they are undefined. Use the kind "observed".'
         )
-    return captions.notes(result) + undefined_notes(result.rows)
+    return captions.notes(result) + undefined_notes(result)
 
 
-def undefined_notes(rows: RowResults) -> list[str]:
-    gone = list(compress(rows.frame.rows, map(math.isnan, rows.standardized_residuals)))
+def undefined_notes(rows: Result) -> list[str]:
+    gone = list(
+        compress(
+            rows.frame.rows, map(math.isnan, rows.each_row(diagnostics.standardized_residuals))
+        )
+    )
     return [f"leverage 1, not shown: {rows.frame.origin.row_names(gone)}"] if gone else []
+
+
+# The four diagnostic plots of a model together, quickly however many rows it has.
+
+
+def overview(result: Result, settings: dict[str, Any]) -> Panels:
+    """Residuals, normal quantiles, spread and leverage, on the scale of the fit.
+
+    A perfect fit has no standardized residuals, and so only the first.
+    """
+    together, each = split_settings(settings)
+    rows, ranks = _sample(result) if result.sums.n > _MOST_ROWS else (result, [])
+    response = result.design.response.text
+    x = PlotVariable(f"predicted {response}", rows.each_row(diagnostics.fitted))
+    y = f"residual of {response}" if result.undoes_log else "residual"
+    first = {**x.along_x(), "ylabel": y, "title": "Is there a bend?", **each}
+    figures = [
+        Figure(Points(x.values, rows.each_row(diagnostics.residuals)), Reference(y=0), **first)
+    ]
+    notes = residual_notes(result)
+    if not result.solution.is_perfect:
+        figures += [
+            qq_of(rows, {"title": "Are the errors normal?", **each}, ranks),
+            spread_of(rows, x, {"title": "Is the spread even?", **each}),
+            leverage_of(
+                rows,
+                result.sums.n,
+                {"title": "Does a row pull the fit?", **each},
+                _MOST_LABELS_IN_A_PANEL,
+            ),
+        ]
+        notes += undefined_notes(rows)
+    if ranks:
+        notes.append(f"{rows.frame.size} of the rows are drawn, with the most extreme ones")
+    return Panels(*figures, columns=2, sharey=False, **{"notes": notes, **together})
+
+
+def _sample(result: Result) -> tuple[Result, list[float]]:
+    """Rows with evenly spaced residuals, and the extreme ones; and the ranks of those residuals."""
+    n, sizes, leverage = (
+        result.sums.n,
+        result.each_row(diagnostics.residuals),
+        result.each_row(diagnostics.leverage),
+    )
+    if weights := result.frame.weights:
+        sizes = [e * math.sqrt(w) for e, w in zip(sizes, floats(weights))]
+    order = sorted(range(n), key=sizes.__getitem__)
+    chosen = {*order[:_EXTREMES], *order[:: math.ceil(n / _MOST_ROWS)], *order[-_EXTREMES:]}
+    chosen.update(nlargest(_EXTREMES, range(n), key=leverage.__getitem__))
+    positions = sorted(chosen)
+    rows = result.looking_at(positions)
+    ranked = {
+        row
+        for row, r in zip(positions, rows.each_row(diagnostics.standardized_residuals))
+        if not math.isnan(r)
+    }
+    return rows, [(rank + 0.5) / n for rank, row in enumerate(order) if row in ranked]

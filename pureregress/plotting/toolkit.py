@@ -1,6 +1,6 @@
 """All that a renderer may use. The built-in ones import nothing else from the package."""
 
-from ..display.text import can_encode, shorten, to_ascii, width, wrap
+from ..characters import can_encode, shorten, to_ascii, width, wrap
 from ..errors import RegressionError
 from .figure import Figure
 from .layers import Axis, Band, Label, Layer, Line, Points, Reference

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from math import inf
 from random import Random
 
-from ..display.numbers import counted
+from ..document.wording import counted
 from .attempts import Candidate
 from .rows import (
     Rows,

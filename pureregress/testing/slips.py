@@ -9,7 +9,7 @@ from operator import mul, neg
 from statistics import median
 from typing import NamedTuple, Optional
 
-from ..basics import center, correlation, mean, r_squared, slope
+from ..engine.basics import center, correlation, mean, r_squared, slope
 from .rows import Rows, columns_of, from_columns, with_each_column, with_each_x, with_y, y_of
 from .tasks import LineTask, MultipleTask, QuadraticTask, RSquaredTask, Task
 

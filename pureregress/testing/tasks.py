@@ -12,8 +12,8 @@ from collections.abc import Iterable, Sequence
 from math import inf, prod
 from typing import Any
 
-from ..basics import r_squared
-from ..display.text import subscript
+from ..characters import subscript
+from ..engine.basics import r_squared
 from ..errors import RegressionError
 from ..models.fitting import fit, lm
 from .rows import Row, Rows, columns_of, reach, remoteness, span, y_of

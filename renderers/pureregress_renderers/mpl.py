@@ -12,7 +12,8 @@ from typing import Any
 
 from pureregress.plotting.toolkit import Figure, Panels, RegressionError, declare
 
-from . import options, picture
+from . import picture
+from . import render_options as options
 
 PIXELS_PER_INCH = 96
 _FILE_CANVASES = [f"FigureCanvas{name}" for name in ("Agg", "Cairo", "Pdf", "PS", "SVG")]

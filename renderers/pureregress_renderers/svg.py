@@ -5,7 +5,8 @@ It uses no ids and no style sheet, so that several can share a page, and it shri
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from pureregress.plotting.toolkit import (
@@ -21,11 +22,11 @@ from pureregress.plotting.toolkit import (
     width,
 )
 
-from . import geometry, legend, options, picture, sharing
-from . import svg_shapes as shapes
+from . import geometry, legend, picture
+from . import render_options as options
 from .axes import scale_of
 from .geometry import Place
-from .picture import COLUMN, FONT_SIZE, GRID, INK
+from .picture import COLUMN, FONT_SIZE, GREY, GRID, INK
 
 _FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 _MIDDLE = 'text-anchor="middle"'
@@ -36,6 +37,12 @@ _ROW, _TITLE, _TICKS, _LABEL, _MARGIN, _GAP = 19, 26, 30, 22, 18, 16
 _LEAST_HEIGHT = 40  # Inside the axes.
 
 Rows = list[list[legend.Placed]]
+
+# Regular polygons as corners, the angle of the first, and a size that matches the circle's.
+_POLYGONS = {
+    "triangle": (3, 90, 1.35), "wedge": (3, 270, 1.35), "square": (4, 45, 1.25),
+    "diamond": (4, 90, 1.3), "pentagon": (5, 90, 1.15), "star": (10, 90, 1.5),
+}  # fmt: skip
 
 
 @declare(formats=["svg"], panels=True)
@@ -66,10 +73,10 @@ class _Sheet:
         across: int,
         down: int | None,
     ) -> None:
-        self.slots, self.title, self.across = sharing.slots(grid), title, across
+        self.slots, self.title, self.across = legend.slots(grid), title, across
         self.columns = len(grid[0])
         cell = across // self.columns
-        common, own = sharing.divided([legend.entries(slot.figure) for slot in self.slots])
+        common, own = legend.divided([legend.entries(slot.figure) for slot in self.slots])
         most = (down or 480) // 3 // _ROW
         self.legend = _arranged(legend.with_notes(common, notes), across - 90, most)
         self.own_legends = [_arranged(entries, cell - 30, _MOST_OWN_ROWS) for entries in own]
@@ -125,7 +132,7 @@ class _Sheet:
         yield f'<rect width="{self.across}" height="{self.down}" fill="white"/>'
         left = min(charts[0].left, 80)
         title = shorten(self.title, int((self.across - left) / COLUMN * 0.78))
-        yield shapes.text(left, 28, title, 'font-size="16" font-weight="bold"')
+        yield _words(left, 28, title, 'font-size="16" font-weight="bold"')
         for chart, own in zip(charts, self.own_legends):
             yield from chart.elements(self._own_title(chart.slot.figure))
             below = _under_axis(chart.slot)
@@ -137,7 +144,7 @@ class _Sheet:
 class _Chart:
     """One figure's axes and layers."""
 
-    def __init__(self, slot: sharing.Slot, height: int) -> None:
+    def __init__(self, slot: legend.Slot, height: int) -> None:
         self.slot, self.height = slot, height
         self.x, self.y = (scale_of(axis, picture.MARGIN) for axis in (slot.figure.x, slot.figure.y))
         self.y_ticks = picture.ticks_for(self.y, height, upright=True)
@@ -157,13 +164,13 @@ class _Chart:
     def elements(self, title: str) -> Iterator[str]:
         figure = self.slot.figure
         title = shorten(title, int(self.size[0] / COLUMN))
-        yield shapes.text(self.left, self.top - 7, title, 'font-weight="bold"')
+        yield _words(self.left, self.top - 7, title, 'font-weight="bold"')
         yield from self._axes()
         for layer in sorted(figure.layers, key=picture.depth):
             yield from self._layer(layer)
         for label, dx, dy in picture.label_offsets(figure, self.x, self.y, *self.size):
             a, b = self.pixel((self.x.positions([label.x])[0], self.y.positions([label.y])[0]))
-            yield shapes.text(a + dx, b - dy + 4, label.text, f'{_MIDDLE} font-size="12"')
+            yield _words(a + dx, b - dy + 4, label.text, f'{_MIDDLE} font-size="12"')
 
     def _axes(self) -> Iterator[str]:
         left, right, top, bottom = self.left, self.right, self.top, self.bottom
@@ -173,22 +180,22 @@ class _Chart:
         frame: list[list[Place]] = [[(left, top), (left, bottom), (right, bottom)]]
         frame += [[(a, bottom), (a, bottom + 5)] for a in xs]
         frame += [[(left - 5, b), (left, b)] for b in ys]
-        yield f'<path d="{shapes.path(grid)}" stroke="{GRID}"/>'
-        yield f'<path d="{shapes.path(frame)}" stroke="{INK}" fill="none"/>'
+        yield f'<path d="{_path(grid)}" stroke="{GRID}"/>'
+        yield f'<path d="{_path(frame)}" stroke="{INK}" fill="none"/>'
 
         for a, label in zip(xs, picture.typeset(self.x_ticks, self.x)):
             half = COLUMN * width(label) / 2
             a = min(max(a, left - self.margin - 4 + half), right + _GAP - 6 - half)
-            yield shapes.text(a, bottom + 20, label, _MIDDLE)
+            yield _words(a, bottom + 20, label, _MIDDLE)
         if self.slot.labels_x:
             title = shorten(self.x_ticks.title(self.x), int((right - left + _GAP) / COLUMN))
-            yield shapes.text((left + right) / 2, bottom + 41, title, _MIDDLE)
+            yield _words((left + right) / 2, bottom + 41, title, _MIDDLE)
         if self.slot.labels_y:
             for b, label in zip(ys, picture.typeset(self.y_ticks, self.y)):
-                yield shapes.text(left - 9, b + 4.5, label, 'text-anchor="end"')
+                yield _words(left - 9, b + 4.5, label, 'text-anchor="end"')
             title = shorten(self.y_ticks.title(self.y), int((self.height + 40) / COLUMN))
             turned = f'{_MIDDLE} transform="rotate(-90)"'
-            yield shapes.text(-(top + bottom) / 2, left - self.margin + 21, title, turned)
+            yield _words(-(top + bottom) / 2, left - self.margin + 21, title, turned)
 
     def _layer(self, layer: Layer) -> Iterator[str]:
         x, y = self.x, self.y
@@ -197,25 +204,25 @@ class _Chart:
                 [(a, lower) for a, lower, _ in cuts] + [(a, upper) for a, _, upper in cuts[::-1]]
                 for cuts in geometry.slices(layer, x, y, 400)
             ]
-            yield shapes.area(layer, self._in_pixels(outlines))
+            yield _area(layer, self._in_pixels(outlines))
         elif isinstance(layer, Line) and layer.style == "bars":
             bars = [_corners(*box) for box in geometry.boxes(layer, x, y)]
-            yield shapes.area(layer, self._in_pixels(bars))
+            yield _area(layer, self._in_pixels(bars))
         elif isinstance(layer, Line) and layer.style == "strokes":
             strokes = geometry.uprights(layer, x, y, picture.STRIPS)
-            yield shapes.stroke(layer, self._in_pixels(strokes))
+            yield _stroke(layer, self._in_pixels(strokes))
         elif isinstance(layer, (Line, Reference)):
-            yield shapes.stroke(layer, self._in_pixels(geometry.paths(layer, x, y)))
+            yield _stroke(layer, self._in_pixels(geometry.paths(layer, x, y)))
         elif isinstance(layer, Points):
             for marks in picture.marks(layer, x, y, self.size):
                 places = zip(x.positions(marks.x), y.positions(marks.y))
-                yield shapes.marks(layer, map(self.pixel, places), marks.radius, marks.opacity)
+                yield _marks(layer, map(self.pixel, places), marks.radius, marks.opacity)
 
     def _in_pixels(self, paths: list[list[Place]]) -> list[list[Place]]:
         return [list(map(self.pixel, path)) for path in paths]
 
 
-def _under_axis(slot: sharing.Slot) -> int:
+def _under_axis(slot: legend.Slot) -> int:
     return _TICKS + _LABEL if slot.labels_x else _TICKS
 
 
@@ -234,14 +241,71 @@ def _legend(rows: Rows, left: float, top: float) -> Iterator[str]:
         for column, layers, text in row:
             a = left + column * COLUMN
             yield from (_sample(layer, a, b) for layer in layers[:4])
-            yield shapes.text(a + (_SAMPLE * COLUMN if layers else 0), b + 4.5, text)
+            yield _words(a + (_SAMPLE * COLUMN if layers else 0), b + 4.5, text)
 
 
 def _sample(layer: Layer, a: float, b: float) -> str:
     if isinstance(layer, Band) or (isinstance(layer, Line) and layer.style == "bars"):
-        return shapes.area(layer, [_corners(a, a + 22, b - 6, b + 6)])
+        return _area(layer, [_corners(a, a + 22, b - 6, b + 6)])
     if isinstance(layer, Line) and layer.style == "strokes":
-        return shapes.stroke(layer._replace(x=[]), [[(a + 11, b - 7), (a + 11, b + 7)]])
+        return _stroke(layer._replace(x=[]), [[(a + 11, b - 7), (a + 11, b + 7)]])
     if isinstance(layer, (Line, Reference)):
-        return shapes.stroke(layer, [[(a, b), (a + 22, b)]])
-    return shapes.marks(layer, [(a + 11, b)], 3.8, 0.9) if isinstance(layer, Points) else ""
+        return _stroke(layer, [[(a, b), (a + 22, b)]])
+    return _marks(layer, [(a + 11, b)], 3.8, 0.9) if isinstance(layer, Points) else ""
+
+
+# The elements of an SVG image, at places given in pixels from its top left corner.
+
+
+def _words(a: float, b: float, words: str, attributes: str = "") -> str:
+    opening = f'<text x="{a:.1f}" y="{b:.1f}" {attributes}'.rstrip()
+    return f"{opening}>{escape(words, quote=False)}</text>" if words else ""
+
+
+def _path(paths: Iterable[Iterable[Place]]) -> str:
+    return "".join("M" + " ".join(f"{a:.1f},{b:.1f}" for a, b in corners) for corners in paths)
+
+
+def _area(layer: Band | Line, outlines: Iterable[Iterable[Place]]) -> str:
+    """A band, or bars."""
+    paint = f'fill-opacity="{picture.BAND_OPACITY}"'
+    if isinstance(layer, Line):
+        paint = f'fill-opacity="{picture.BAR_OPACITY}" stroke="white" stroke-width="0.7"'
+    return f'<path d="{_path(outlines)}" fill="{picture.color(layer.group)}" {paint}/>'
+
+
+def _stroke(line: Line | Reference, paths: Iterable[Iterable[Place]]) -> str:
+    paint = f'stroke="{GREY}"'
+    if isinstance(line, Line):
+        paint = f'stroke="{picture.color(line.group)}" stroke-width="{picture.thickness(line)}"'
+        if line.dashed:
+            paint += ' stroke-dasharray="5 4"'
+    return f'<path d="{_path(paths)}" fill="none" stroke-linejoin="round" {paint}/>'
+
+
+def _marks(points: Points, places: Iterable[Place], radius: float, opacity: float) -> str:
+    shape, color = picture.shape(points), picture.color(points.group)
+    paint = f'fill="{color}" fill-opacity="{opacity:.2f}"'
+    if shape == "circle":
+        shapes = [f'<circle cx="{a:.1f}" cy="{b:.1f}" r="{radius}"/>' for a, b in places]
+    else:
+        outline = _outline(shape, radius)
+        shapes = [f'<path d="M{a:.1f},{b:.1f}{outline}"/>' for a, b in places]
+    if shape == "cross":
+        paint = f'stroke="{color}" stroke-width="1.5" stroke-opacity="{opacity:.2f}"'
+    return f"<g {paint}>{''.join(shapes)}</g>"
+
+
+def _outline(shape: str, radius: float) -> str:
+    """A shape as moves that start from its middle."""
+    if shape == "cross":
+        side = 2 * radius
+        return f"m-{radius},-{radius}l{side},{side}m0,-{side}l-{side},{side}"
+    count, first, size = _POLYGONS[shape]
+    corners = [(0.0, 0.0)]
+    for corner in range(count):
+        reach = radius * size * (0.42 if shape == "star" and corner % 2 else 1)
+        angle = math.radians(first + 360 * corner / count)
+        corners.append((round(reach * math.cos(angle), 1), round(-reach * math.sin(angle), 1)))
+    moves = (f"{c - a:.1f},{d - b:.1f}" for (a, b), (c, d) in zip(corners, corners[1:]))
+    return f"m{' '.join(moves)}z"

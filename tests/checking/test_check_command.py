@@ -13,6 +13,7 @@ import pureregress as pr
 from pureregress.checking.doubt import Remedy
 from pureregress.cli.arguments import parse
 from pureregress.cli.suggestions import command_for
+from pureregress.tables.python_data import as_dataset
 
 
 @pytest.fixture
@@ -93,8 +94,10 @@ def test_a_saved_page_has_the_findings_and_the_plots_but_no_folder(name, anscomb
 
 def test_a_suggestion_never_has_the_secrets_of_a_url():
     arguments = parse(["check", "https://me:secret@example.org/a.csv?token=secret"])
-    result = pr.fit([1, 2, 3], [1, 2, 4])._result
-    assert "check https://example.org/a.csv " in command_for(arguments, result, None, Remedy())
+    result = pr.fit([1, 2, 3], [1, 2, 4])
+    assert "check https://example.org/a.csv " in command_for(
+        arguments, result, as_dataset({}), Remedy()
+    )
 
 
 def test_a_notebook_shows_the_findings():

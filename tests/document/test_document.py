@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 import pureregress as pr
-from pureregress.display.text import printable, width
+from pureregress.characters import printable, width
 from pureregress.document import (
     Code,
     Document,
@@ -27,8 +27,8 @@ from pureregress.document import (
     Title,
     sentence,
 )
-from pureregress.document.mathml import mathml
-from pureregress.document.tex import tex
+from pureregress.document.html import mathml
+from pureregress.document.notation import tex
 
 HOSTILE = r"\input{x} $a_b^c$ 50% #1 & ~[<script>]|* `é` 年度 µ σ² {0} 😀" + "\x1b\n\ud800"
 

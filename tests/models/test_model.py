@@ -228,7 +228,7 @@ def test_the_printed_equation_reproduces_the_fit(x, degree):
 
 
 def test_the_summary_fits_80_columns_and_ends_with_its_warnings():
-    from pureregress.display.text import width
+    from pureregress.characters import width
 
     name = "日最高気温の平均" * 6 + "\x1b[2J"
     model = pr.lm("y ~ .", {name: [*X, 7], "幅": [1, 0, 2, 0, 5, 1], "y": [*Y, nan]})

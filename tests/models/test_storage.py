@@ -73,3 +73,39 @@ def test_the_sums_do_not_grow_with_the_combinations_of_levels():
         return len(pickle.dumps(pr.accumulate("y ~ .", {**data, "y": range(rows)})))
 
     assert size(1024) < 10_000
+
+
+def with_an_outlier():
+    y = [2 * k + (k * 7 % 5) / 4 for k in range(30)]
+    y[2], y[20] = None, 300
+    return pr.Table({"x": range(30), "y": y, "z": range(30)})
+
+
+def reopened(model):
+    return pickle.loads(pickle.dumps(model))
+
+
+@pytest.mark.parametrize("twin_of", [reopened, copy.deepcopy])
+@pytest.mark.parametrize("where", [None, "z > 3"])
+@pytest.mark.parametrize("from_a_file", [False, True])
+def test_a_stored_model_knows_its_rows_by_their_own_numbers(twin_of, where, from_a_file, tmp_path):
+    table = with_an_outlier()
+    if from_a_file:
+        table.to_csv(tmp_path / "data.csv")
+        table = pr.read_csv(tmp_path / "data.csv")
+    model = twin_of(pr.lm("y ~ x", table.dropna(), where=where))
+    mended = eval(model.check().findings[0].suggestion, {"pr": pr, "model": model})
+    assert (mended.n, max(mended.observed) < 300) == (model.n - 1, True)
+
+
+@pytest.mark.parametrize("twin_of", [reopened, copy.deepcopy])
+def test_a_stored_model_spares_its_file_from_any_folder(twin_of, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with_an_outlier().to_csv("data.txt")
+    model = pr.lm("y ~ x", pr.read_csv("data.txt"))
+    assert tmp_path.name.encode() not in pickle.dumps(model)
+    twin = twin_of(twin_of(model))
+    monkeypatch.chdir(tmp_path.parent)
+    for save in (twin.table().to_csv, twin.summary().save, twin.plot().save):
+        with pytest.raises(pr.RegressionError, match="came from"):
+            save(tmp_path / "data.txt")

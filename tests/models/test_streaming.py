@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import pureregress as pr
 from pureregress.models import storage
-from pureregress.results.storage import FORMAT
+from pureregress.models.pickling import FORMAT
 
 rng = random.Random(5)
 ROWS = [
@@ -115,3 +115,22 @@ def test_a_variable_is_inexact_if_it_is_in_any_batch():
         for part in (whole, computed)
     ]
     assert sum(pr.accumulate("y ~ c + f", part) for part in parts).fit().aliased == ["f"]
+
+
+HALVES = [{"x": [1, 2, 3, 4], "y": [2, 4, 7, 9]}, {"x": [5, 6, 7, 8], "y": [9, 13, 13, 17]}]
+
+
+def test_row_numbers_in_a_condition_are_those_of_the_whole_or_are_refused():
+    with pytest.raises(pr.RegressionError, match="each batch counts its own"):
+        sum(pickle.loads(pickle.dumps(pr.accumulate("y ~ x", h, where="row != 3"))) for h in HALVES)
+    whole = pr.Table({name: HALVES[0][name] + HALVES[1][name] for name in "xy"})
+    model = sum(pr.accumulate("y ~ x", part, where="row != 3") for part in (whole[:4], whole[4:]))
+    assert model.fit().coefficients == pr.lm("y ~ x", whole, where="row != 3").coefficients
+
+
+@pytest.mark.parametrize("other", ["x > 2", None])
+def test_batches_add_only_under_one_condition(other):
+    first = pr.accumulate("y ~ x", HALVES[0], where="x > 1")
+    assert (first + pr.accumulate("y ~ x", HALVES[1], where="x>1")).fit().where == "x > 1"
+    with pytest.raises(pr.RegressionError, match="different conditions"):
+        first + pr.accumulate("y ~ x", HALVES[1], where=other)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import pureregress as pr
 from pureregress.cli import main
-from pureregress.plotting.kinds import KINDS
+from pureregress.plotting.plots import KINDS
 
 CSV = "a,b,c,g\n1,2,7,u\n2,4,7,v\n3,NA,7,u\n4,7,7,v\n"
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pureregress import RegressionError
-from pureregress.display.text import width as columns_of
+from pureregress.characters import width as columns_of
 from pureregress.plotting.figure import Figure, Line, Points
 from pureregress.plotting.panels import Panels
 

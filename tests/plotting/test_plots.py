@@ -7,7 +7,7 @@ import pytest
 
 import pureregress as pr
 from pureregress.plotting.figure import Band, Label, Line, Points, Reference
-from pureregress.plotting.kinds import KINDS
+from pureregress.plotting.plots import KINDS
 
 X, Y = [1, 2, 3, 4, 5, 6], [2.0, 3.9, 6.4, 7.7, 10.6, 11.8]
 DATA = {"x": X, "y": Y, "z": [3, 1, 4, 1, 5, 9], "g": list("ababab"), "w": [1, 2, 3, 1, 2, 9]}
@@ -208,7 +208,7 @@ def test_diagnostics_hold_the_four_plots_or_those_that_are_defined(line):
 
 
 def test_diagnostics_of_very_many_rows_keep_the_extremes_and_the_quantiles(monkeypatch):
-    monkeypatch.setattr("pureregress.plotting.overview._MOST_ROWS", 200)
+    monkeypatch.setattr("pureregress.plotting.residual_plots._MOST_ROWS", 200)
     x = [*range(2999), 9000]
     model = pr.fit(x, [a + NormalDist().inv_cdf((a * 7 % 3001 + 0.5) / 3001) for a in x])
     residuals, qq, _, leverage = (panels := model.plot("diagnostics")).figures

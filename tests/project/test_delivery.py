@@ -132,3 +132,13 @@ def test_a_fit_opens_no_socket_starts_no_process_and_writes_no_file(zipapp, tmp_
     assert (done.returncode, "AUDIT" in done.stderr) == (0, False)
     writing = run("plot", *JOB[1:], "--output", tmp_path / "fit.svg", python=audited)
     assert "AUDIT open" in writing.stderr
+
+
+def test_the_package_alone_gives_everything_but_the_plots(tmp_path):
+    shutil.copytree(ROOT / "pureregress", tmp_path / "pureregress")
+    alone = {"python": [sys.executable, "-S", "-m", "pureregress"], "env": {"PYTHONPATH": ""}}
+    for words, answer in [("fit", "3.93241"), ("check", "Shapiro"), ("explain", "The slope")]:
+        done = run(words, "cars", cwd=tmp_path, **alone)
+        assert (done.returncode, answer in done.stdout, "renderers/" in done.stdout) == (0, 1, 1)
+    done = run("plot", "cars", "--output", "fit.svg", cwd=tmp_path, **alone)
+    assert (done.returncode, "renderers/" in done.stderr) == (1, True)

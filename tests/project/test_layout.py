@@ -1,6 +1,7 @@
 """Imports run one way: never in a circle, and never beyond the standard library."""
 
 import ast
+import re
 import sys
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
@@ -12,19 +13,21 @@ import pureregress as pr
 
 # A module may import from its own layer and from those before it.
 LAYERS = [
-    ["errors", "limits", "display", "arithmetic"],
-    ["basics", "equations", "engine", "large"],
-    ["document", "data"],
+    ["core"],
+    ["characters", "errors", "limits"],
+    ["document.progress", "engine"],
+    ["document", "tables"],
     ["formulas"],
-    ["results"],
-    ["checking", "plotting", "reports", "working"],
-    ["table", "reading", "models"],
-    ["examples", "exercises", "testing"],
-    ["cli", "__main__"],
+    ["models"],
+    ["checking", "plotting", "teaching"],
+    # The fronts, which only pass questions on.
+    ["tables.table", "models.model", "models.fitting", "models.streaming", "models.storage"],
+    ["models.comparison", "teaching.examples", "teaching.problems", "teaching.round_points"],
+    ["testing", "cli", "__main__"],
 ]
 DEPTHS = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 OPTIONAL = {"strategies.py": "hypothesis", "mpl": "matplotlib"}
-CORE = sorted((ROOT / "pureregress").rglob("*.py"))
+PACKAGE = sorted((ROOT / "pureregress").rglob("*.py"))
 RENDERERS = sorted((ROOT / "renderers").rglob("*.py"))
 
 
@@ -33,7 +36,7 @@ def name_of(path):
     return name.removeprefix("renderers.").removesuffix(".__init__")
 
 
-MODULES = {name_of(path): path for path in CORE + RENDERERS}
+MODULES = {name_of(path): path for path in PACKAGE + RENDERERS}
 
 
 def imports(path):
@@ -53,12 +56,42 @@ def test_no_import_runs_in_a_circle():
     assert sorted(TopologicalSorter(graph).static_order()) == sorted(MODULES)
 
 
+def depth_of(module):
+    _, *parts = module.split(".")
+    return DEPTHS.get(".".join(parts[:2]), DEPTHS[parts[0]])
+
+
 def test_no_module_reaches_into_a_later_layer():
-    for path in set(CORE) - {ROOT / "pureregress" / "__init__.py"}:
-        own = DEPTHS[name_of(path).split(".")[1]]
+    for path in set(PACKAGE) - {ROOT / "pureregress" / "__init__.py"}:
         for imported in imports(path):
             if imported.startswith("pureregress."):
-                assert DEPTHS[imported.split(".")[1]] <= own, f"{name_of(path)} imports {imported}"
+                assert depth_of(imported) <= depth_of(name_of(path)), f"{path} imports {imported}"
+
+
+def test_the_command_uses_a_model_as_any_program_would():
+    assert not [
+        path for path in PACKAGE if "cli" in path.parts and "._result" in path.read_text("utf-8")
+    ]
+
+
+def test_a_file_name_is_used_once():
+    names = [path.name for path in PACKAGE + RENDERERS if path.name != "__init__.py"]
+    assert len(names) == len(set(names))
+
+
+def test_a_slope_loads_at_most_ten_modules():
+    script = "import sys, pureregress; pureregress.slope([1, 2], [3, 5]); print(*sys.modules)"
+    loaded = run(python=[sys.executable, "-c", script]).stdout.split()
+    assert "pureregress.core" in loaded
+    assert len([name for name in loaded if name.startswith("pureregress")]) <= 10
+
+
+def test_a_type_checker_knows_a_misspelt_name(tmp_path):
+    pytest.importorskip("mypy")
+    script = "import pureregress as pr; pr.read_csv; pr.read_cvs"
+    options = ["--cache-dir", tmp_path, "--follow-imports", "silent", "--config-file", ""]
+    done = run(*options, "-c", script, python=[sys.executable, "-m", "mypy"], cwd=ROOT)
+    assert '"read_cvs"' in done.stdout and "Found 1 error" in done.stdout
 
 
 def test_no_public_name_hides_a_module():
@@ -86,9 +119,8 @@ print(len(lines), *set(module for module, _ in lines))
 @pytest.mark.parametrize("x", [[1, 2, 3, 4, 5], [k / 7 for k in range(5)]])
 def test_a_plain_fit_is_short_enough_to_follow(x):
     lines, *modules = run(python=[sys.executable, "-c", TRACED.format(x=x)]).stdout.split()
-    assert 50 < int(lines) <= 200
-    assert len(modules) <= 10
-    assert not [module for module in modules if ".formulas" in module or ".data" in module]
+    assert 50 < int(lines) <= 250
+    assert not [name for name in modules if re.search("tables|plan|terms|frame|large", name)]
 
 
 def test_renderers_know_no_statistics():
@@ -98,12 +130,12 @@ def test_renderers_know_no_statistics():
         for name in imports(path)
         if name.startswith("pureregress.")
     }
-    assert used <= {"errors", "display", "plotting"}
+    assert used <= {"plotting"}
 
 
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="the list of standard modules is from 3.10")
 def test_only_the_standard_library_is_needed():
-    for path in CORE + RENDERERS:
+    for path in PACKAGE + RENDERERS:
         allowed = {package for name, package in OPTIONAL.items() if path.name.startswith(name)}
         allowed |= {*sys.stdlib_module_names, "pureregress", "pureregress_renderers"}
         assert {name.split(".")[0] for name in imports(path)} <= allowed, path

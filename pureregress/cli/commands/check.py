@@ -5,12 +5,11 @@ from __future__ import annotations
 from argparse import Namespace
 from functools import partial
 
-from ...checking.checkup import Checkup
 from ...document import Document
 from ...document.printing import format_of
-from ...reports.page import diagnostic_pictures
+from ..drawing import as_text
 from ..loading import load
-from ..options import JSON, MODEL, SIZE, OptionTable, given
+from ..options import JSON, MODEL, SIZE, OptionTable
 from ..output import deliver, json_text
 from ..suggestions import command_for
 
@@ -29,15 +28,15 @@ EXAMPLES = [
 
 def run(arguments: Namespace) -> None:
     model, table = load(arguments)
-    checkup = Checkup(model._result, partial(command_for, arguments, model._result, table))
+    checkup = model.check(partial(command_for, arguments, model, table))
     if arguments.json:
         deliver(arguments, json_text(checkup.to_dict()) + "\n")
     elif arguments.output is not None:
-        pictures = [] if arguments.no_plot else diagnostic_pictures(model._result)
+        pictures = [] if arguments.no_plot else checkup.pictures()
         page = Document([*checkup.blocks, *pictures])
         deliver(arguments, page.content(format_of(arguments.output)))
     else:
         if not arguments.no_plot:  # First, so that the findings stay on the screen.
             panels = model.plot("diagnostics")
-            print(panels.render("text", **given(arguments, "width height ascii")), end="\n\n")
+            print(as_text(arguments, panels), end="\n\n")
         print(checkup)

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ...data.dataset import Dataset
 from ...document.printing import format_of
-from ...formulas.selection import missing_in
+from ...formulas.frame import missing_in
 from ...formulas.syntax import spelled
 from ...formulas.terms import formula_for
 from ...models.comparison import best_subsets, compare
 from ...models.fitting import lm
-from ...results.intake import all_of
+from ...models.intake import all_of
+from ...tables.dataset import Dataset
 from ..drawing import RENDERER, draw
+from ..loading import read_table
 from ..options import FILE, JSON, SIZE, WEIGHTS, OptionTable, UsageError
 from ..output import deliver, json_text
-from ..reading import read_table
 
 OPTIONS: OptionTable = {
     **FILE,

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ...data.correlations import correlations
-from ...data.describing import describe, overview
+from ...tables.describing import correlations, describe, overview
 from ..loading import load_table
 from ..options import FILE, JSON, OptionTable
 from ..output import json_text

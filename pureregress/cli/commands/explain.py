@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ..documents import DOCUMENT, deliver_document
 from ..loading import load
 from ..new_values import new_rows
 from ..options import AT, FROM_SUMMARY, MODEL, OptionTable
+from ..output import DOCUMENT, deliver_document
 
 OPTIONS: OptionTable = {
     **MODEL,

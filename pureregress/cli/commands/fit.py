@@ -5,13 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 from functools import partial
 
-from ...data.dataset import Dataset
-from ...document import Block, Code, Document, Lines, Printout
+from ...document import Code, Document, Lines, Printout
 from ...document.printing import format_of
 from ...models.model import Model
-from ...reports.summary import summary
+from ...tables.dataset import Dataset
+from ...tables.python_data import as_dataset
 from ..loading import load, stream_model
-from ..options import FROM_SUMMARY, INTERVAL, JSON, MODEL, SIZE, OptionTable, UsageError, given
+from ..options import FROM_SUMMARY, INTERVAL, JSON, MODEL, SIZE, OptionTable, UsageError
 from ..output import deliver, deliver_table, json_text
 
 OPTIONS: OptionTable = {
@@ -60,12 +60,14 @@ def run(arguments: Namespace) -> None:
     elif arguments.output is not None:
         page = _page(arguments, model, table, _report(arguments, model, level))
         deliver(arguments, page.content(format_of(arguments.output)))
-    elif arguments.no_plot or not model._result.has_rows:
+    elif arguments.no_plot or arguments.stream or arguments.from_summary:
         print(_report(arguments, model, level))
     else:
+        from ..drawing import as_text
+
         report = _report(arguments, model, level)
         figure = model.plot(band=arguments.interval, level=arguments.level)
-        drawing = figure.render("text", **given(arguments, "width height ascii"))
+        drawing = as_text(arguments, figure)
         print(report, drawing, _findings(arguments, model, table), sep="\n\n")
 
 
@@ -77,19 +79,18 @@ def _findings(arguments: Namespace, model: Model, table: Dataset) -> Document:
     checkup = model.check()
     if not checkup.findings:
         return Document([Lines(checkup.headlines())])
-    command = command_for(arguments, model._result, table, Remedy(robust=arguments.robust))
+    command = command_for(arguments, model, table, Remedy(robust=arguments.robust))
     return Document([Lines([*checkup.headlines(), "For why, and what to do:"]), Code(command)])
 
 
 def _page(arguments: Namespace, model: Model, table: Dataset, report: Printout) -> Document:
-    if arguments.no_plot or not model._result.has_rows:
-        return report._document
-    from ...reports.page import page_extras
+    if arguments.no_plot:
+        return report.document
     from ..suggestions import command_for
 
-    spell = partial(command_for, arguments, model._result, table)
-    extras = page_extras(model._result, spell, band=arguments.interval, level=arguments.level)
-    return Document([*report._document.blocks, *extras])
+    checkup = model.check(partial(command_for, arguments, model, table))
+    extras = checkup.for_a_page(band=arguments.interval, level=arguments.level)
+    return Document([*report.document.blocks, *extras])
 
 
 def _settle_anova(arguments: Namespace) -> None:
@@ -107,20 +108,12 @@ def _settle_anova(arguments: Namespace) -> None:
 
 
 def _report(arguments: Namespace, model: Model, level: float) -> Printout:
-    more: list[Block] = []
-    if arguments.anova:
-        from ...reports.anova import anova_blocks
-
-        more += anova_blocks(model._result, arguments.anova)
-    if arguments.test:
-        more.append(model.test(*arguments.test).lines())
-    return summary(model._result, level, more)
+    return model.summary(level, anova=arguments.anova, test=arguments.test or ())
 
 
 def _values(arguments: Namespace, model: Model, level: float) -> dict[str, object]:
-    from ...reports.values import to_dict
 
-    values = to_dict(model._result, level)
+    values = model.to_dict(level)
     if arguments.anova:
         values["anova"] = model.anova(arguments.anova)
     if arguments.test:
@@ -131,4 +124,4 @@ def _values(arguments: Namespace, model: Model, level: float) -> dict[str, objec
 def _deliver_rows(arguments: Namespace, model: Model) -> None:
     if arguments.json or arguments.anova or arguments.test:
         raise UsageError("--rows prints CSV, and cannot go with --json, --anova or --test")
-    deliver_table(arguments, model.table()._dataset)
+    deliver_table(arguments, as_dataset(model.table()))

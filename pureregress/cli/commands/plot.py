@@ -5,11 +5,11 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any
 
-from ...data.dataset import Dataset
+from ...engine.exact import floats
 from ...models.model import Model
 from ...plotting.data_plots import plottable
-from ...plotting.kinds import KINDS
-from ...plotting.plots import plot_table
+from ...plotting.plots import KINDS, plot_table
+from ...tables.dataset import Dataset
 from ..drawing import RENDERER, draw
 from ..loading import load, load_model, load_table
 from ..new_values import new_rows
@@ -104,5 +104,5 @@ def _plain_columns(arguments: Namespace, table: Dataset) -> list[str]:
 def _places(model: Model, new: Dataset) -> list[Any]:
     """The new values of the predictor that runs along x."""
     for name in model.ranges:
-        return new.numbers(name).column.floats()
+        return floats(new.numbers(name).column)
     return [level for name in model.predictors for level in new.field(name).cells()]

@@ -6,12 +6,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 from itertools import islice
 
-from ...display.progress import tracked
 from ...document import Block, Document, Grid, Math, Title
-from ...exercises import different_problems
-from ...exercises.problem import EXERCISES, Problem
-from ..documents import DOCUMENT, deliver_document
+from ...document.progress import tracked
+from ...teaching.problems import EXERCISES, Problem, different_problems
 from ..options import OptionTable, UsageError
+from ..output import DOCUMENT, deliver_document
 
 MOST_PROBLEMS = 1000
 

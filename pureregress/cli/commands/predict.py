@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from math import isfinite
 from typing import Any
 
-from ...data.dataset import Dataset
-from ...data.python_data import with_added_columns
-from ...data.writer import in_blocks
-from ...display.numbers import significant
 from ...document import Block, Document, Grid
+from ...document.wording import significant
+from ...engine.exact import floats
 from ...models.model import Model
+from ...tables.dataset import Dataset
+from ...tables.python_data import with_added_columns
+from ...tables.writer import in_blocks
 from ..loading import load
 from ..new_values import measured_values, new_rows
 from ..options import AT, FROM_SUMMARY, INTERVAL, JSON, MODEL, OUTPUT, OptionTable, UsageError
@@ -71,7 +72,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _read_back(arguments: Namespace, model: Model, measured: Dataset) -> None:
-    from ...reports.calibration import Readings
+    from ..readings import Readings
 
     if arguments.interval == "confidence":
         raise UsageError("--inverse has its own interval, so leave --interval out")
@@ -79,9 +80,9 @@ def _read_back(arguments: Namespace, model: Model, measured: Dataset) -> None:
         if setting.rpartition("=")[0].strip() in model.predictors:
             raise UsageError(f"--inverse takes values of {model.response}; for {setting}, use --at")
     level, count = _level(arguments), 1 if arguments.replicates is None else arguments.replicates
-    y = measured.numbers_at(0).column.floats()
+    y = floats(measured.numbers_at(0).column)
     intervals = model.inverse_predict(y, level, replicates=count)
-    readings = Readings(model._result, intervals, level, count)
+    readings = Readings(model, intervals, level, count)
     if arguments.json:
         deliver(arguments, json_text(readings.values(y)) + "\n")
     elif arguments.output is None:

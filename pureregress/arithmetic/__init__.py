@@ -1,1 +1,0 @@
-"""Exact numbers: columns of integers, rounding once, and the t and F distributions."""

@@ -1,1 +1,0 @@
-"""Numbers and users' text, made fit to print."""

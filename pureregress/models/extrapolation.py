@@ -1,0 +1,123 @@
+"""New rows that the data says little about, or nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import isqrt
+
+from ..core import Column
+from ..document.wording import counted, listed, significant
+from ..engine.exact import DOUBLE, PARTS, floats
+from ..errors import RegressionError
+from ..formulas.frame import Frame
+from ..formulas.rounding import rounded_variables
+from ..tables.text.kinds import DATE
+from .aliasing import alias_of, looseness
+from .result import Result
+
+
+def extrapolations(result: Result, new: Frame) -> list[str]:
+    """A sentence for each way in which the rows leave the data."""
+    messages, outside = [], set()
+    for name, (low, high) in result.ranges.items():
+        values = floats(new.numbers[name])
+        if rows := [row for row, value in enumerate(values) if not low <= value <= high]:
+            shown = show_values([values[rows[0]], low, high], result.predictors[name])
+            messages.append(
+                f"{name} = {shown[0]}{_and_more(rows, 'value')} is outside the range of the data, "
+                f"{shown[1]} to {shown[2]}. That is extrapolation: the prediction is not to be "
+                "trusted."
+            )
+            outside.update(rows)
+    if len(result.predictors) > 1 and result.has_rows and len(outside) < new.size:
+        inside = (
+            new.take([row for row in range(new.size) if row not in outside]) if outside else new
+        )
+        messages += _hidden(result, inside)
+    return messages
+
+
+def _hidden(result: Result, new: Frame) -> Iterator[str]:
+    """A point can be within every range and yet far from every row. Its leverage shows that."""
+
+    def leverages(frame: Frame) -> Iterator[list[float]]:
+        for rows in frame.blocks("Measuring leverage"):
+            yield floats(result.solution.variance_factors(result.design.matrix(rows)))
+
+    own = [h for block in leverages(new) for h in block]
+    farthest, reach = max(own), 0.0
+    for block in leverages(result.frame):
+        reach = max(reach, *block)
+        if reach >= farthest:  # For most points the first few rows settle it.
+            return
+    rows = [row for row, h in enumerate(own) if h > reach]
+    yield (
+        f"The point with {point_named(result, new, rows[0])}{_and_more(rows, 'point')} is far from "
+        "all the data: its values occur, but not together, and its leverage is "
+        f"{significant(own[rows[0]] / reach, 3)} times that of any fitted row. That is hidden "
+        "extrapolation: the prediction is not to be trusted."
+    )
+
+
+def _and_more(rows: Sequence[int], noun: str) -> str:
+    return f" (and {counted(len(rows) - 1, f'more {noun}')})" if len(rows) > 1 else ""
+
+
+def point_named(result: Result, frame: Frame, row: int) -> str:
+    """area = 40 and district = west"""
+    values = [
+        f"{name} = {frame.labels[name][row]}"
+        if name in frame.labels
+        else f"{name} = {show_values([frame.numbers[name][row]], kind)[0]}"
+        for name, kind in result.predictors.items()
+    ]
+    return listed(values)
+
+
+def show_values(values: Sequence[float | Fraction], kind: str) -> list[str]:
+    """Values of a predictor, with digits enough to tell them apart."""
+    if kind == DATE:
+        from ..tables.text.dates import date_text
+
+        return list(map(date_text, values))
+    for digits in range(6, 18):
+        shown = [significant(value, digits) for value in values]
+        if len(set(shown)) == len(set(values)):
+            break
+    return shown
+
+
+def refuse_inestimable(result: Result, rows: Frame) -> None:
+    """A left-out column was tied to others in the data, and a new row must keep that tie."""
+    design, solution = result.design, result.solution
+    if not solution.left_out:
+        return
+    x = design.plain_matrix(rows)
+    # A new value may be a computed float, even where the data had only whole numbers.
+    rounding = {name: max(DOUBLE, parts) for name, parts in result.record.rounding.items()}
+    variables, _ = rounded_variables(design, rounding)
+    for k in solution.left_out:
+        tie = alias_of(design, solution, k)
+        gaps = x.times(Column.of(tie))
+        # Allow for the looseness of the tie in the data, and for rounding in the new row.
+        mean_square = looseness(design, solution, k) / solution.sums.product(0, 0)
+        allowed = [_slack(mean_square, gaps.denominator)] * rows.size
+        if max(map(abs, gaps.integers)) <= allowed[0]:
+            continue
+        for parts, powers in variables:
+            shifts = x.times(Column.of([c * powers.get(j, 0) for j, c in enumerate(tie)]))
+            above, below = 100 * parts * gaps.denominator, PARTS * shifts.denominator
+            allowed = [a + abs(s) * above // below for a, s in zip(allowed, shifts.integers)]
+        for row, (gap, limit) in enumerate(zip(gaps.integers, allowed)):
+            if abs(gap) > limit:
+                raise RegressionError(
+                    f"{rows.place(row)}: the data cannot estimate this combination of values, as "
+                    f"it needs the coefficient of {design.names[k]}, which was left out. Add rows "
+                    "like it to the data, or drop that term from the formula."
+                )
+
+
+def _slack(mean_square: Fraction, denominator: int) -> int:
+    """A thousand times the typical gap, as a numerator."""
+    return isqrt(int(10**6 * mean_square * denominator**2))

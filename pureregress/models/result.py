@@ -1,0 +1,290 @@
+"""A solved fit with its design and its rows. Reports, plots and storage all start from this."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain
+from math import nan
+from typing import Any, NamedTuple
+
+from ..engine import diagnostics
+from ..engine.diagnostics import Influence
+from ..engine.exact import floats, to_float
+from ..engine.inference import Inference
+from ..engine.sums import Sums
+from ..errors import Notice, RegressionError, Unavailable
+from ..formulas.design import Design
+from ..formulas.frame import GIVEN_WEIGHTS, Frame, Ranges
+from ..formulas.rounding import solve_design
+from ..formulas.syntax import Node
+from ..tables.dataset import Dataset, FileDetails
+from ..tables.fields import Field
+from ..tables.python_data import ValueField, with_added_columns
+from ..tables.text.kinds import DATE, NUMBER, TEXT
+from .cautions import cautions, check_coefficients
+from .equation import equation
+from .intake import RowRecord
+from .trendlines import exponentials
+
+_UNDONE_BY = {
+    "log": "exp({})", "log2": "2^({})", "log10": "10^({})", "sqrt": "({})^2", "exp": "log({})",
+}  # fmt: skip
+
+_MOST_TO_KEEP = 1_000_000  # Cells of X. Beyond this, the exact columns are made afresh each time.
+
+
+Statistic = Callable[[Influence], list[float]]
+
+
+class StraightLine(NamedTuple):
+    name: str  # Of the column, or else the label of the expression, such as log(x).
+    intercept: Fraction
+    slope: Fraction
+
+
+class Result:
+    """Every fit is made here, from a design and the sums of its plain columns over some rows.
+
+    A result that was made from sums alone has no rows, but may know their `ranges`.
+    """
+
+    def __init__(
+        self,
+        design: Design,
+        sums: Sums,
+        record: RowRecord,
+        frame: Frame | None = None,
+        *,
+        ranges: Ranges | None = None,
+        data: Dataset | None = None,
+        is_robust: bool = False,
+        curve: str | None = None,
+    ) -> None:
+        self.design, self.sums, self.record = design, sums, record
+        self._frame, self._ranges, self.given_data = frame, ranges, data
+        self.is_robust, self.curve = is_robust, curve
+        self.solution = solution = solve_design(design, sums, record.rounding)
+        check_coefficients(design, solution)
+        self.coefficients = {design.names[k]: float(solution.b[k]) for k in solution.kept}
+        self.aliased = [design.names[k] for k in solution.left_out]
+        self._each_row: dict[Statistic, list[float]] = {}
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        return cautions(self.design, self.sums, self.solution, self.record, self._frame)
+
+    @cached_property
+    def inference(self) -> Inference:
+        fit, names, log_weights = self.solution, self.design.names, self.record.log_weights
+        if not self.is_robust:
+            return Inference(fit, names, log_weights)
+        from ..engine.robust import RobustInference
+
+        if 1 in (leverage := self.each_row(diagnostics.leverage)):
+            raise RegressionError(
+                f"{self.frame.place(leverage.index(1))} has leverage 1: it alone "
+                "decides a coefficient, so its error is unknown, and robust errors are undefined. "
+                "Leave the row out, or use the usual errors."
+            )
+        return RobustInference(fit, names, log_weights, self.influences())
+
+    def refuse_if_robust(self, what: str, instead: str) -> None:
+        if self.is_robust:
+            raise RegressionError(
+                f"{what} rests on one σ for all rows, which robust errors do not assume. {instead}"
+            )
+
+    # The equation
+
+    @cached_property
+    def plain_coefficients(self) -> list[Fraction]:
+        """One for each of the design's plain columns."""
+        return self.design.in_plain_powers(self.solution.b)
+
+    @cached_property
+    def exact_coefficients(self) -> dict[str, Fraction]:
+        b = self.solution.b
+        if self.solution.doubt:
+            from ..engine.large.refinement import exact_coefficients
+
+            b = exact_coefficients(self.solution)
+        found: dict[str, Fraction] = {}
+        for k, value in enumerate(self.design.in_plain_powers(b)):
+            if value or k in self.solution.kept:
+                name = self.design.plain_name(k)
+                found[name] = found.get(name, 0) + value
+        return found
+
+    @cached_property
+    def equation(self) -> str:
+        return equation(self.design, self.sums, self.solution, self.undoes_log)
+
+    @cached_property
+    def line(self) -> StraightLine | None:
+        """The exact line, if the model has one column of numbers besides the intercept."""
+        design = self.design
+        if len(design.plain) != 2 or len(design.names) != 2 or design.factors:
+            return None
+        (text, power), *others = design.plain[1].powers
+        node = design.expressions[text]
+        is_column = node.kind == "name" and power == 1 and not others
+        return StraightLine(node.value if is_column else design.label(1), *self.plain_coefficients)
+
+    @property
+    def intercept(self) -> float:
+        return to_float(self.plain_coefficients[0])
+
+    # The response. A trendline is fitted to log(y), but answers in the units of y.
+
+    @property
+    def response(self) -> str:
+        response = self.design.response
+        return response.parts[0].text if self.undoes_log else response.text
+
+    @property
+    def undoes_log(self) -> bool:
+        return self.curve is not None and self.design.response.kind != "name"
+
+    @property
+    def scale_note(self) -> str:
+        """What a reader must know if predictions are not of a plain column."""
+        response = self.design.response
+        if response.kind == "name" or self.curve:
+            return ""
+        note = f"Predictions are on the scale of {response.text}"
+        if response.kind == "call" and response.value in _UNDONE_BY:
+            undo = _UNDONE_BY[response.value].format("prediction")
+            return f"{note}; for {response.parts[0].text} itself, take {undo}."
+        return f"{note}."
+
+    def in_own_units(self, values: Iterable[float]) -> list[float]:
+        """Values on the scale of the fit, in the units of `response`."""
+        return exponentials(values, self.curve) if self.undoes_log else list(values)
+
+    @cached_property
+    def observed(self) -> list[float]:
+        """`response` in each row."""
+        response = self.design.response
+        return self.values_of(response.parts[0] if self.undoes_log else response)
+
+    def values_of(self, expression: Node) -> list[float]:
+        blocks = self.frame.blocks("Going through the rows")
+        return [value for rows in blocks for value in floats(rows.evaluate([expression])[0])]
+
+    @cached_property
+    def fitted(self) -> list[float]:
+        return self.in_own_units(self.each_row(diagnostics.fitted))
+
+    @cached_property
+    def residuals(self) -> list[float]:
+        if self.undoes_log:
+            return [y - fitted for y, fitted in zip(self.observed, self.fitted)]
+        return self.each_row(diagnostics.residuals)
+
+    # Row by row, on the scale of the fit
+
+    def each_row(self, statistic: Statistic) -> list[float]:
+        """One of the engine's diagnostics for all the rows, in a new list."""
+        if statistic not in self._each_row:
+            self._each_row[statistic] = list(chain.from_iterable(map(statistic, self.influences())))
+        return list(self._each_row[statistic])
+
+    def influences(self) -> Iterable[Influence]:
+        """X, y, e and h as exact columns, for one block of rows after another."""
+        if self.frame.size * (len(self.design.terms) + 4) <= _MOST_TO_KEEP:
+            return self._kept_influences
+        return map(self.influence, self.frame.blocks("Going through the rows"))
+
+    @cached_property
+    def _kept_influences(self) -> list[Influence]:
+        return list(map(self.influence, self.frame.blocks("Going through the rows")))
+
+    def influence(self, rows: Frame) -> Influence:
+        """The same for some rows, such as `frame.take([3, 17])`."""
+        return Influence(self.solution, self.design.matrix(rows), self.design.y(rows), rows.weights)
+
+    def looking_at(self, rows: Sequence[int]) -> Result:
+        """The same fit, with only these of its rows at hand."""
+        part = copy(self)
+        for name in ("observed", "fitted", "residuals", "_kept_influences"):
+            vars(part).pop(name, None)
+        part._frame, part._each_row = self.frame.take(rows), {}
+        return part
+
+    @property
+    def leave_one_out_rmse(self) -> float:
+        errors = self.each_row(diagnostics.leave_one_out_residuals)
+        return diagnostics.root_mean_square(errors, self.frame.weights)
+
+    # The data
+
+    @property
+    def has_rows(self) -> bool:
+        return self._frame is not None
+
+    @property
+    def frame(self) -> Frame:
+        if self._frame is None:
+            raise Unavailable(
+                "This needs the rows, and a model made from sums or summary statistics has none. "
+                "Fit the whole table, with lm() or without --stream."
+            )
+        return self._frame
+
+    @cached_property
+    def data(self) -> Dataset:
+        """The table that was fitted. If that is gone, as in a pickle, the part that was used."""
+        if self.given_data is not None:
+            return self.given_data
+        frame, record = self.frame, self.record
+        columns: dict[str, Sequence[Any]] = dict(frame.labels)
+        for name, column in frame.numbers.items():
+            if name in record.dates:
+                from ..tables.text.dates import moment
+
+                columns[name] = [moment(column[row]) for row in range(frame.size)]
+            else:
+                columns["weights" if name == GIVEN_WEIGHTS else name] = floats(column)
+        fields: list[Field] = [
+            ValueField(frame.spread(values, record.seen, None), name)
+            for name, values in columns.items()
+        ]
+        details = FileDetails(path=record.files[0] if record.files else None)
+        return Dataset(list(columns), fields, frame.origin, details)
+
+    def augmented(self) -> Dataset:
+        """The data with what the fit says of each row. A row that was not fitted has gaps."""
+        columns = {
+            "fitted": self.fitted,
+            "residual": self.residuals,
+            "leverage": self.each_row(diagnostics.leverage),
+            "standardized_residual": self.each_row(diagnostics.standardized_residuals),
+            "studentized_residual": self.each_row(diagnostics.studentized_residuals),
+            "cooks_distance": self.each_row(diagnostics.cooks_distance),
+        }
+        size = self.record.seen
+        added = {name: self.frame.spread(values, size, nan) for name, values in columns.items()}
+        return with_added_columns(self.data, added)
+
+    @cached_property
+    def predictors(self) -> dict[str, str]:
+        """The columns that a prediction needs, each as "number", "date" or "text"."""
+        kinds = dict.fromkeys(self.design.numeric_names, NUMBER)
+        kinds.update(dict.fromkeys(self.record.dates, DATE))
+        return {name: kinds.get(name, TEXT) for name in self.design.predictor_names}
+
+    @property
+    def levels(self) -> dict[str, list[str]]:
+        """The levels of each column of categories. The first is the baseline."""
+        factors = self.design.factors.values()
+        return {node.value: list(levels) for node, levels in factors if node.kind == "name"}
+
+    @property
+    def ranges(self) -> Ranges:
+        """The smallest and the largest value of each numeric predictor, where they are known."""
+        if self._ranges is None:
+            self._ranges = self.frame.ranges(self.design.numeric_names)
+        return self._ranges

@@ -1,0 +1,218 @@
+"""Named fields of equal length, and where their rows came from: what lies beneath a `Table`."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ..characters import folded, quoted
+from ..document.wording import listed
+from ..errors import CellError, Notice, RegressionError
+from .fields import Field, Numeric
+from .text.kinds import NUMBER
+
+
+class RowOrigin(NamedTuple):
+    """A file's name and the line of each row; or neither, for data that was given in Python.
+
+    A row has one name everywhere: "line 376" in a file, and else "row 374", counting from 0.
+    """
+
+    name: str = ""
+    lines: Sequence[int] | None = None
+    conditions: tuple[str, ...] = ()  # That the rows were selected by.
+    positions: Sequence[int] | None = None  # Of the rows in the data that the user gave.
+
+    @property
+    def word(self) -> str:
+        return "row" if self.lines is None else "line"
+
+    def number(self, row: int) -> int:
+        """The row's line in the file, or else its position."""
+        if self.lines is not None:
+            return self.lines[row]
+        return row if self.positions is None else self.positions[row]
+
+    def row_name(self, row: int) -> str:
+        return f"{self.word} {self.number(row)}"
+
+    def row_names(self, rows: Sequence[int]) -> str:
+        return name_rows([self.number(row) for row in rows[:10]], self.word == "line", len(rows))
+
+    def place(self, row: int) -> str:
+        """The start of a message about one row."""
+        if self.lines is None:
+            return self.name or f"Row {self.number(row)} (from 0)"
+        return f"{self.name}, {self.row_name(row)}"
+
+    def take(self, rows: Sequence[int]) -> RowOrigin:
+        """The origin of some of the rows, which keep their numbers."""
+        if self.lines is not None:
+            return self._replace(lines=_picked(self.lines, rows))
+        if self.positions is not None:
+            return self._replace(positions=_picked(self.positions, rows))
+        return self._replace(positions=rows)
+
+
+def _picked(numbers: Sequence[int], rows: Sequence[int]) -> Sequence[int]:
+    if isinstance(rows, range) and rows.step == 1:
+        return numbers[rows.start : rows.stop]
+    return [numbers[row] for row in rows]
+
+
+def name_rows(numbers: Sequence[int], are_lines: bool, total: int = 0) -> str:
+    """Rows as a message lists them.
+
+    >>> name_rows([25, 26], True), name_rows([3], False)
+    ('lines 25 and 26', 'row 3, counting from 0')
+    """
+    text = ("s " if len(numbers) > 1 else " ") + listed(numbers, total=total)
+    return f"line{text}" if are_lines else f"row{text}, counting from 0"
+
+
+# Named fields of equal length, and where they came from: what lies beneath a `Table`.
+
+
+class FileDetails(NamedTuple):
+    """What a table remembers of its file."""
+
+    path: str | None = None
+    separator: str = ","
+    decimal: str = "."
+    row_names: str | None = None  # The heading of a first column that only labels the rows.
+    encoding: str = "utf-8"
+    has_bom: bool = False
+    declares_separator: bool = False  # With a line such as "sep=;".
+    sheet: str | None = None
+    other_sheets: Sequence[str] = ()
+    headings: Mapping[str, str] = {}  # For each name that differs from its heading, as "x.1" does.
+    header_line: int | None = None
+    skipped: Mapping[str, Sequence[int]] = {}  # Lines, by the reason.
+    found_separator: str | None = None  # Which may be blanks, where `separator` is for writing.
+    notices: Sequence[Notice] = ()
+    hint: Callable[[str], str] | None = None  # Where else in the file a name may be.
+
+
+class Dataset:
+    """The columns of a table, as the rest of the package uses them."""
+
+    def __init__(
+        self,
+        names: list[str],
+        fields: list[Field],
+        origin: RowOrigin | None = None,
+        file_details: FileDetails | None = None,
+    ) -> None:
+        self.names, self.fields = names, fields
+        self.origin, self.file_details = origin or RowOrigin(), file_details or FileDetails()
+        self._places: dict[str, int] = {}
+        self._names_placed = 0
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns. A column of row names is not among them."""
+        return self.names[self.file_details.row_names is not None :]
+
+    def __len__(self) -> int:
+        return len(self.fields[0]) if self.fields else 0
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and bool(self._matches(name))
+
+    def _matches(self, name: str) -> list[int]:
+        """The columns with this very name, or else those that differ in case, spaces or form."""
+        if self._names_placed != len(self.names):  # A table can be given more columns.
+            counts, self._names_placed = Counter(self.names), len(self.names)
+            self._places = {other: k for k, other in enumerate(self.names) if counts[other] == 1}
+        if name in self._places:
+            return [self._places[name]]
+        return [k for k, other in enumerate(self.names) if folded(other) == folded(name)]
+
+    def index(self, name: str) -> int:
+        """The position of the one column that goes by this name."""
+        if not isinstance(name, str):
+            raise RegressionError(
+                f"A column's name is text, not {name!r}. Give one name at a time."
+            )
+        matches = self._matches(name)
+        if len(matches) == 1:
+            return matches[0]
+        where = self.origin.name or "The data"
+        if matches:
+            found = listed([f"{k + 1} ({quoted(self.names[k])})" for k in matches])
+            raise RegressionError(
+                f"{where} has more than one column named {quoted(name)}: columns {found}. "
+                "Rename one of them."
+            )
+        from difflib import get_close_matches
+
+        by_folded = {folded(other): other for other in self.names}
+        near = get_close_matches(folded(name)[:200], by_folded, n=1, cutoff=0.5)
+        hint = self.file_details.hint(name) if self.file_details.hint else ""
+        if near and not hint:
+            hint = f" Did you mean {quoted(by_folded[near[0]])}?"
+        known = listed([quoted(other) for other in self.columns], 20) or "none"
+        if self.file_details.other_sheets:
+            where += f", sheet {quoted(self.file_details.sheet or '')},"
+            others = listed([quoted(sheet) for sheet in self.file_details.other_sheets])
+            known += f". --sheet chooses among its other sheets, {others}"
+        raise RegressionError(
+            f"{where} has no column {quoted(name)}.{hint} Its columns are {known}."
+        )
+
+    def field(self, name: str) -> Field:
+        return self.fields[self.index(name)]
+
+    def numbers(self, name: str) -> Numeric:
+        """A column's exact numbers."""
+        return self.numbers_at(self.index(name))
+
+    def numbers_at(self, k: int) -> Numeric:
+        try:
+            return self.fields[k].numbers()
+        except CellError as error:
+            raise error.at(self.origin.place(error.index), self.names[k]) from None
+
+    def numeric_columns(self) -> Iterator[tuple[int, str]]:
+        """The position and name of each column of numbers."""
+        start = len(self.names) - len(self.columns)
+        named = enumerate(self.columns, start)
+        return ((k, name) for k, name in named if self.fields[k].kind() == NUMBER)
+
+    def notices(self, names: Iterable[str]) -> list[Notice]:
+        """What a fit of these columns must tell its reader about how they were read."""
+        notices, headings = list(self.file_details.notices), self.file_details.headings
+        for k in dict.fromkeys(self.index(name) for name in names if name in self):
+            name = self.names[k]
+            if others := [quoted(other) for other in headings if headings[other] == name]:
+                message = (
+                    f"More than one column is headed {quoted(name)}, and the first was used. "
+                    f"To use another, write {listed(others, conjunction='or')}."
+                )
+                notices.append(Notice("repeated name", message))
+            notices += self.fields[k].notices(name)
+        return notices
+
+    def take(self, rows: Sequence[int]) -> Dataset:
+        """The rows at these positions."""
+        fields = [field.take(rows) for field in self.fields]
+        return Dataset(list(self.names), fields, self.origin.take(rows), self.file_details)
+
+    def only(self, names: Iterable[str]) -> Dataset:
+        """The named columns."""
+        used = sorted(set(map(self.index, names)))
+        fields = [self.fields[k] for k in used]
+        return Dataset([self.names[k] for k in used], fields, self.origin, self.file_details)
+
+
+def without(rows: Iterable[int], size: int) -> Sequence[int]:
+    """The positions below `size` that are not among `rows`."""
+    gaps = sorted(rows)
+    if not gaps:
+        return range(size)
+    kept = array("q")
+    for after, before in zip([-1, *gaps], [*gaps, size]):
+        kept.extend(range(after + 1, before))
+    return kept

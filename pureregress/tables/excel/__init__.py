@@ -1,0 +1,1 @@
+"""Reading a sheet of an .xlsx workbook. Start at `workbook`."""

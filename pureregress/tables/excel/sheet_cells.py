@@ -1,0 +1,242 @@
+"""From the XML of a sheet's cells to the text that a CSV file would hold for each.
+
+<c r="B2"><v>0.10000000000000001</v></c>      a number: 0.1
+<c r="C2" s="3"><v>45322</v></c>              one whose style, 3, shows a date: 2024-01-31
+<c r="D2" t="s"><v>7</v></c>                  string 7 of those that all the sheets share
+<c r="E2"><f>B2*2</f><v>0.2</v></c>           a formula, and the value it last had: 0.2
+"""
+
+from __future__ import annotations
+
+import re
+from datetime import date, timedelta
+from functools import cache, lru_cache
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+_AS_EXCEL_SHOWS = "%.15g"  # It stores 17 digits, but shows and exports 15.
+_TRUTHS = {"0": "FALSE", "1": "TRUE", "false": "FALSE", "true": "TRUE"}
+
+CALENDAR, CLOCK, DURATION = "calendar", "clock", "duration"
+
+_SECOND = 1000  # Excel keeps time to the millisecond.
+_DAY = 86_400 * _SECOND
+_DAY_ZERO = date(1899, 12, 30)
+_DAY_ZERO_1904 = date(1904, 1, 1)
+_FALSE_LEAP_DAY = 60  # Excel counts a 29 February 1900, which never was.
+
+# The formats that a workbook names by number alone. Those past 22 are mostly Asian.
+_BUILT_IN = {
+    CALENDAR: [*range(14, 18), 22, *range(27, 32), 36, *range(50, 59), *range(71, 75), 77, 81],
+    CLOCK: [*range(18, 22), *range(32, 36), 45, 47, 75, 76, 78, 80],
+    DURATION: [46, 79],
+}
+
+
+class SharedParts(NamedTuple):
+    """What the cells of every sheet refer to."""
+
+    strings: list[str]
+    time_styles: dict[str, str]
+    counts_from_1904: bool
+    awaits_calculation: bool  # The program that wrote it left the formulas for Excel to work out.
+
+
+class CellReader:
+    """Reads the rows of one sheet, and notes the formulas in them that have no value."""
+
+    def __init__(self, shared: SharedParts, decimal: str) -> None:
+        self.shared, self.decimal = shared, decimal
+        self.rows_not_calculated: list[int] = []
+
+    def filled_cells(self, row: Element, number: int) -> dict[int, str]:
+        """The text of each cell that has any, by its column. Column A is 1."""
+        value_tag, time_styles = _tag_beside(row.tag, "v"), self.shared.time_styles
+        cells, column = {}, 0
+        for cell in row:
+            reference = cell.get("r")
+            column = _column_number(reference.rstrip("0123456789")) if reference else column + 1
+            stored = cell.findtext(value_tag)
+            if (not stored or stored == "0") and self._is_not_calculated(cell, stored):
+                self.rows_not_calculated.append(number)
+            elif stored and cell.get("t", "n") == "n" and cell.get("s", "0") not in time_styles:
+                cells[column] = _number_text(stored, self.decimal)
+            elif text := self._other_text(cell, stored):
+                cells[column] = text
+        return cells
+
+    def _is_not_calculated(self, cell: Element, stored: str | None) -> bool:
+        if cell.find(_tag_beside(cell.tag, "f")) is None:
+            return False
+        if stored == "0":  # XlsxWriter stores 0 for every formula.
+            return self.shared.awaits_calculation
+        is_empty_string = stored == "" and cell.get("t") == "str"
+        return not is_empty_string
+
+    def _other_text(self, cell: Element, stored: str | None) -> str:
+        """The text of any cell but a plain number."""
+        kind = cell.get("t", "n")
+        if not stored or kind == "inlineStr":
+            string = cell.find(_tag_beside(cell.tag, "is"))
+            return (stored or "") if string is None else string_text(string)
+        if kind == "s":
+            return self._shared_string(int(stored))
+        if kind == "n":
+            return self._time_text(stored, self.shared.time_styles[cell.get("s", "0")])
+        if kind == "d":
+            return iso_time_text(stored)
+        if kind == "b":
+            return _TRUTHS[stored.strip()]
+        return unescaped(stored)  # A formula's string, or an error such as #DIV/0!.
+
+    def _time_text(self, stored: str, meaning: str) -> str:
+        try:
+            return time_text(float(stored), meaning, self.shared.counts_from_1904)
+        except (OverflowError, ValueError):  # No date is that far off.
+            return _number_text(stored, self.decimal)
+
+    def _shared_string(self, index: int) -> str:
+        if index < 0:
+            raise IndexError(index)
+        return self.shared.strings[index]
+
+
+def _number_text(stored: str, decimal: str) -> str:
+    if len(stored) <= 15 and stored.isdigit():
+        return stored
+    text = _AS_EXCEL_SHOWS % (float(stored) + 0.0)  # Adding 0.0 turns -0 into 0.
+    return text if decimal == "." else text.replace(".", decimal)
+
+
+@lru_cache
+def _tag_beside(tag: str, name: str) -> str:
+    """The name in this tag's "{namespace}". The ordinary and the strict .xlsx differ in that."""
+    return tag[: tag.find("}") + 1] + name
+
+
+@cache
+def _column_number(letters: str) -> int:
+    """A is 1, Z is 26 and AA is 27."""
+    if not re.fullmatch("[A-Z]{1,3}", letters):
+        raise ValueError(letters)
+    number = 0
+    for letter in letters:
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number
+
+
+def string_text(string: Element) -> str:
+    """A string's own text and that of its runs, but not the reading aids set above Japanese."""
+    text_tag = _tag_beside(string.tag, "t")
+    text = string.findtext(text_tag, "")
+    for run in string.findall(_tag_beside(string.tag, "r")):
+        text += run.findtext(text_tag, "")
+    return unescaped(text)
+
+
+def unescaped(text: str) -> str:
+    """Characters that XML cannot hold are stored by their UTF-16 codes, as in _x000D_."""
+    if "_x" not in text:
+        return text
+    text = re.sub("_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), text)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def find_time_styles(styles: Element) -> dict[str, str]:
+    """Each style that shows its number as a date or a time, and which of those it shows."""
+    formats = styles.iterfind("{*}numFmts/{*}numFmt")
+    spelled_out = {
+        form.get("numFmtId"): meaning_of_format(form.get("formatCode", "")) for form in formats
+    }
+    meanings = {}
+    for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+        format_id = style.get("numFmtId", "0")
+        if meaning := spelled_out.get(format_id, built_in_meaning(format_id)):
+            meanings[str(index)] = meaning
+    return meanings
+
+
+# In a workbook a date is a count of days. Only the cell's number format says that it is a date.
+
+
+def built_in_meaning(format_id: str) -> str | None:
+    """CALENDAR, CLOCK or DURATION; or None for a format of plain numbers."""
+    for meaning, ids in _BUILT_IN.items():
+        if format_id in map(str, ids):
+            return meaning
+    return None
+
+
+def meaning_of_format(code: str) -> str | None:
+    """The same, for a format that is spelled out.
+
+    >>> [meaning_of_format(code) for code in ("d mmm", "mm:ss", "[h]:mm", '[Red]0.0 "days"')]
+    ['calendar', 'clock', 'duration', None]
+    """
+    code = re.sub(r'"[^"]*"|[\\_*].', "", code[:255].lower())  # Text that is printed as it is.
+    code = code.partition(";")[0]  # The rest is for negative numbers, zero and text.
+    if re.search(r"\[(h+|m+|s+)\]", code):
+        return DURATION
+    code = re.sub(r"\[[^\]]*\]", "", code)  # Colours, conditions and currencies.
+    if "#" in code or "?" in code or re.search(r"(?<![.,0])0", code):
+        return None  # It has places for digits, so any letters are a unit.
+    if "y" in code or "d" in code:
+        return CALENDAR
+    if "h" in code or "s" in code:
+        return CLOCK
+    return CALENDAR if "m" in code else None
+
+
+@lru_cache(maxsize=4096)  # Dates repeat down a column.
+def time_text(days: float, meaning: str, counts_from_1904: bool) -> str:
+    """The date or time in ISO form. One past the ends of the calendar raises OverflowError.
+
+    >>> time_text(45322.5, CALENDAR, False), time_text(1.5, DURATION, False)
+    ('2024-01-31 12:00:00', '36:00:00')
+    """
+    milliseconds = round(days * _DAY)
+    day, time = divmod(milliseconds, _DAY)
+    # Times that were added up run past midnight, and are still no dates in January 1900.
+    if meaning == DURATION or (meaning == CLOCK and day <= _FALSE_LEAP_DAY):
+        return _clock_text(milliseconds)
+    if counts_from_1904:
+        return _moment_text(_DAY_ZERO_1904, milliseconds)
+    if day == 0:
+        return _clock_text(time)
+    if day == _FALSE_LEAP_DAY:
+        return "1900-02-29"
+    if 0 < day < _FALSE_LEAP_DAY:
+        milliseconds += _DAY
+    return _moment_text(_DAY_ZERO, milliseconds)
+
+
+def iso_time_text(stored: str) -> str:
+    """The same for a strict workbook, which stores ISO text, often with too many decimals.
+
+    >>> iso_time_text("2024-01-31T08:29:59.99999999999"), iso_time_text("PT36H5M")
+    ('2024-01-31 08:30:00', '36:05:00')
+    """
+    moment = r"(\d{4}-\d\d-\d\d)?T?(?:(\d\d):(\d\d)(?::([\d.]+))?)?Z?"
+    duration = r"()PT(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?"
+    match = re.fullmatch(moment, stored) or re.fullmatch(duration, stored)
+    if not match:
+        return stored
+    day, hours, minutes, seconds = match.groups()
+    whole_minutes = 60 * int(hours or 0) + int(minutes or 0)
+    milliseconds = round((60 * whole_minutes + float(seconds or 0)) * _SECOND)
+    if not day:
+        return _clock_text(milliseconds)
+    return _moment_text(date.fromisoformat(day), milliseconds)
+
+
+def _moment_text(start: date, milliseconds: int) -> str:
+    days, time = divmod(milliseconds, _DAY)
+    day = (start + timedelta(days)).isoformat()
+    return f"{day} {_clock_text(time)}" if time else day
+
+
+def _clock_text(milliseconds: int) -> str:
+    sign = "-" if milliseconds < 0 else ""
+    seconds, fraction = divmod(abs(milliseconds), _SECOND)
+    text = f"{sign}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    return f"{text}.{fraction:03}" if fraction else text

@@ -1,0 +1,130 @@
+"""One column of a table: kept as it came, and read as numbers, dates or labels when it is used."""
+
+from __future__ import annotations
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import compress, count
+from typing import Any, NamedTuple, Union
+
+from ..core import Column
+from ..document.wording import significant
+from ..errors import CellError, Notice
+from .text.kinds import NUMBER
+
+# Cells of a file are kept as one string with a cell on each line, a tenth the size of a list of
+# strings. Only a batch with a line break inside a cell has to stay a list.
+Packed = Union[str, list[str]]
+
+
+def pack(cells: Sequence[str]) -> Packed:
+    text = "\n".join(cells)
+    return text if text.count("\n") == len(cells) - 1 else list(cells)
+
+
+def unpack(batch: Packed) -> list[str]:
+    return batch.split("\n") if isinstance(batch, str) else batch
+
+
+def as_text(batch: Packed) -> str:
+    return batch if isinstance(batch, str) else "\n".join(batch)
+
+
+class Numeric(NamedTuple):
+    """Numbers, or dates as numbers. A missing value is held as 0."""
+
+    column: Column
+    missing: Sequence[int]
+    kind: str = NUMBER
+
+
+class Labels(NamedTuple):
+    """Categories. `doubts` are the words, such as NA, that were taken to mean missing."""
+
+    labels: Sequence[str]
+    missing: Sequence[int]
+    doubts: Sequence[str] = ()
+
+
+class Field(ABC):
+    """A column's values. Nothing changes them once the field is made."""
+
+    _numbers: Numeric | None = None
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def take(self, rows: Sequence[int]) -> Field:
+        """The given rows."""
+
+    @abstractmethod
+    def cells(self) -> list[str]:
+        """The values as they are shown and written."""
+
+    @abstractmethod
+    def as_list(self) -> list[Any]:
+        """The values for a user's own code, in a new list."""
+
+    @abstractmethod
+    def kind(self) -> str:
+        """NUMBER, DATE or TEXT."""
+
+    @abstractmethod
+    def labels(self) -> Labels:
+        """The values as categories, each named by its text."""
+
+    @abstractmethod
+    def _read_numbers(self) -> Numeric: ...
+
+    def numbers(self) -> Numeric:
+        """The values as numbers or dates. Any other value raises a `CellError`."""
+        if self._numbers is None:
+            self._numbers = self._read_numbers()
+        return self._numbers
+
+    def conventions(self) -> Mapping[str, str]:
+        """The choices that reading has made so far, such as {"the decimal mark": ","}.
+
+        Batches that were read separately can be added only if they made the same ones.
+        """
+        return {}
+
+    def notices(self, name: str) -> list[Notice]:
+        """What a fit that uses this column should say about it."""
+        return []
+
+    def declared_levels(self) -> Sequence[str]:
+        """The order of the levels, if the data came with one."""
+        return ()
+
+    def has_only_numbers(self) -> bool:
+        with suppress(CellError):
+            return self.numbers().kind == NUMBER
+        return False
+
+    def factor(self) -> Labels:
+        """The values as categories. Among numbers, 2 and 2.0 are the same one."""
+        return levels_of(self.numbers()) if self.has_only_numbers() else self.labels()
+
+
+def levels_of(numbers: Numeric) -> Labels:
+    column = numbers.column
+    names = {value: _level(Fraction(value, column.denominator)) for value in set(column.integers)}
+    return Labels(list(map(names.__getitem__, column.integers)), numbers.missing)
+
+
+def _level(value: Fraction) -> str:
+    return str(value) if value.denominator == 1 else significant(value, 15)
+
+
+def labels_of(cells: Sequence[str], gaps: frozenset[str]) -> Labels:
+    # One object for each level, however its cells were spaced or their accents stored.
+    names = {cell: unicodedata.normalize("NFC", cell.strip()) for cell in set(cells)}
+    labels = list(map(names.__getitem__, cells))
+    found = gaps.intersection(names.values())
+    missing = list(compress(count(), map(found.__contains__, labels))) if found else []
+    return Labels(labels, missing, sorted(found - {""}))

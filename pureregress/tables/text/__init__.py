@@ -1,0 +1,1 @@
+"""Reading a text file as people really save it. Start at `reader`."""

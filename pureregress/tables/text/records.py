@@ -1,0 +1,191 @@
+"""From blocks of text to batches of cells, column by column."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, islice, zip_longest
+from typing import NamedTuple
+
+from ...errors import RegressionError
+from ...limits import MAX_CELL_LENGTH
+from ..fields import Packed, pack
+from .cells import MISSING_NUMBER, SPREADSHEET_ERRORS
+from .read_options import BLANKS, WIDE_BLANKS
+
+ROWS_IN_A_BATCH = 4096
+# The csv module drops the blank in ", =1+1", which is all that keeps a spreadsheet from running it.
+_KEPT_BLANK = "\x1d"
+
+Row = list[str]
+
+
+class Record(NamedTuple):
+    line: int
+    cells: Row
+
+    @property
+    def next_line(self) -> int:
+        """The line after the row, which quoted line breaks may have made several lines long."""
+        return self.line + 1 + sum(cell.count("\n") for cell in self.cells)
+
+    def stripped(self) -> Record:
+        return Record(self.line, [cell.strip() for cell in self.cells])
+
+
+class Batch(NamedTuple):
+    lines: Sequence[int]
+    columns: list[Packed]
+    misfits: dict[int, Row]  # By position, the rows with too few cells or too many.
+
+
+def is_comment(line: str) -> bool:
+    """Whether a line is a remark. "#N/A,3" and "#12,3" are rows."""
+    if not line.lstrip(" ").startswith(("#", '"# ')) or line.startswith(SPREADSHEET_ERRORS):
+        return False
+    return not re.match(r"#[^\s#,;][^,;\t]*[,;\t].*\d", line)
+
+
+def is_rule(line: str) -> bool:
+    """Whether a line is only drawn, as in Markdown under a header and around code."""
+    has_stroke = "--" in line or "==" in line or "-|" in line
+    is_drawn = has_stroke and not line.strip("-=+|: ") and line.strip() not in MISSING_NUMBER
+    return is_drawn or line.startswith("```")
+
+
+class Splitter:
+    """Splits the lines of one file into cells."""
+
+    def __init__(self, name: str, separator: str, has_comments: bool = True) -> None:
+        self.name, self.separator, self.has_comments = name, separator, has_comments
+        self.delimiter = "\t" if separator == WIDE_BLANKS else separator
+        self.is_aligned = separator in (BLANKS, WIDE_BLANKS)
+        self.comments: dict[int, str] = {}  # By line.
+
+    def _evened(self, line: str) -> str:
+        if self.separator == BLANKS:
+            return " ".join(line.split())
+        if self.separator == WIDE_BLANKS:
+            return re.sub(r"\s\s+", "\t", line.strip())
+        return re.sub(" (?=[-+=@])", _KEPT_BLANK, line) if " " in line else line
+
+    def _parse(self, lines: Iterator[str] | list[str], strict: bool = False) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
+
+    def cells_of(self, line: str) -> list[str]:
+        """One line's cells, or none if it is too long to be split."""
+        if len(line) > MAX_CELL_LENGTH:
+            return []
+        return [cell.replace(_KEPT_BLANK, " ") for cell in next(self._parse([self._evened(line)]))]
+
+    def records(self, lines: deque[str], number: int, more: Iterator[str]) -> Iterator[Record]:
+        """Each row, from line `number` on. A blank row or a comment has no cells.
+
+        A quoted line break may carry a row past the end of `lines`, into the blocks of `more`.
+        """
+
+        def continuation(taken: list[str]) -> Iterator[str]:
+            while lines or (block := next(more, "")):
+                if not lines:
+                    lines.extend(block[:-1].split("\n"))
+                taken.append(self._evened(lines.popleft()) + "\n")
+                yield taken[-1]
+            raise csv.Error
+
+        while lines:
+            if not (line := lines.popleft()):
+                yield Record(number, [])
+                number += 1
+                continue
+            taken = [self._evened(line) + "\n"]
+            cells = []
+            if self.has_comments and "#" in line and is_comment(line):
+                self.comments[number] = line
+            elif not is_rule(line):
+                try:
+                    cells = next(self._parse(chain(taken[:1], continuation(taken))))
+                    if len(taken) > 1:  # A stray quote must not swallow the rows below it.
+                        next(self._parse(taken, strict=True))
+                except csv.Error:
+                    raise self._unreadable(number, line) from None
+            cells = [cell.replace(_KEPT_BLANK, " ") for cell in cells]
+            yield Record(number, cells if "".join(cells).strip() else [])
+            number += len(taken)
+
+    def _unreadable(self, number: int, line: str) -> RegressionError:
+        too_long = f"a cell has more than {MAX_CELL_LENGTH:,} characters, which is the limit"
+        if len(line) > MAX_CELL_LENGTH:
+            return RegressionError(f"{self.name}, line {number}: {too_long}. Shorten it.")
+        return RegressionError(
+            f'{self.name}, line {number}: a cell opens with a quote (") that is not closed where '
+            "the cell ends. Close the quote, or name the lines to read with --lines."
+        )
+
+    def batches(self, blocks: Iterator[str], number: int, width: int) -> Iterator[Batch]:
+        """The rows from line `number` on, each with `width` cells."""
+        for block in blocks:
+            count = block.count("\n")
+            lines: Sequence[int] = range(number, number + count)
+            columns = self._split_regular(block, count, width)
+            if not columns and "\n\n" in "\n" + block:  # Try again without the empty lines.
+                texts = block.split("\n")
+                lines, filled = list(compress(lines, texts)), "\n".join(filter(None, texts))
+                columns = self._split_regular(filled + "\n", len(lines), width)
+            if columns:
+                yield Batch(lines, columns, {})
+                number += count
+                continue
+            rows = []
+            for record in self.records(deque(block[:-1].split("\n")), number, blocks):
+                number = record.next_line
+                rows.append(record)
+            yield from batches_of([row for row in rows if row.cells], width)
+
+    def _split_regular(self, block: str, count: int, width: int) -> list[Packed] | None:
+        """The columns, if every line of the block is an ordinary row. This is the fast path."""
+        if self.is_aligned:
+            block = "\n".join(map(self._evened, block.split("\n")))
+        delimiter = self.delimiter
+        if not count or len(block) > MAX_CELL_LENGTH:
+            return None
+        if '"' in block or not delimiter.isascii():
+            # An empty line at the end comes back as an empty row unless a quote is still open.
+            *rows, last = self._parse(
+                (block if self.is_aligned else self._evened(block)).split("\n")
+            )
+            if last or len(rows) != count or len(set(map(len, rows))) != 1:
+                return None
+            columns: list[Sequence[str]] = list(zip(*rows))
+        else:
+            # Without quotes the csv module would only split, after making a list for each row.
+            others = bytes(set(range(256)) - {ord(delimiter), ord("\n")})
+            skeleton = block.encode(errors="replace").translate(None, others)
+            size = skeleton.index(b"\n") + 1
+            if skeleton != skeleton[:size] * count:
+                return None
+            cells = block[:-1].replace("\n", delimiter).split(delimiter)
+            columns = [cells[k::size] for k in range(size)]
+        if len(columns) < width or any("".join(column).strip() for column in columns[width:]):
+            return None
+        # The pattern is tried at every line, so look first for what such a line would need.
+        signs = "# \t|`=" if width > 1 else [*"# \t|`=", "--"]
+        may_be_odd = not all(columns[0]) or any(sign in block for sign in signs)
+        blank = rf'[ \t"{re.escape(delimiter)}]*'
+        if may_be_odd and re.search(rf"\n({blank}[\n#]|```|[-=+|: ]+\n)", "\n" + block):
+            return None
+        return ["\n".join(column).replace(_KEPT_BLANK, " ") for column in columns[:width]]
+
+
+def batches_of(rows: Sequence[Record], width: int) -> Iterator[Batch]:
+    """The rows as columns, each row filled out or cut to `width` cells."""
+    for start in range(0, len(rows), ROWS_IN_A_BATCH):
+        lines, table = zip(*rows[start : start + ROWS_IN_A_BATCH])
+        misfits = {
+            k: cells
+            for k, cells in enumerate(table)
+            if len(cells) < width or "".join(cells[width:]).strip()
+        }
+        columns = islice(zip_longest(*table, [""] * width, fillvalue=""), width)
+        yield Batch(lines, [pack(column[:-1]) for column in columns], misfits)

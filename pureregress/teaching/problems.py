@@ -1,0 +1,169 @@
+"""Problems with round answers, which can be worked by hand."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from itertools import count
+from numbers import Integral
+from typing import NamedTuple
+
+from ..document import Block, Document, Grid, Lines, Math, Title, sentence
+from ..document.wording import share, significant
+from ..errors import RegressionError
+from ..models.fitting import lm
+from ..models.model import Model
+from ..tables.dataset import RowOrigin
+from ..tables.python_data import as_dataset
+from .round_points import LINES, QUADRATICS, Dice, Setting, round_points
+from .worksheet import Explanation
+
+
+def practice(kind: str = "line", seed: int | None = None) -> Problem:
+    """A problem of the kind "line" or "quadratic". Print it for the question, and `.key` too.
+
+    It has 5 to 10 rows of small whole numbers. The fit is not perfect, and the means and the
+    coefficients have at most two decimals. A seed gives the same problem on every Python; without
+    one, each call gives a new problem, whose title shows its seed.
+
+    >>> problem = practice("quadratic", seed=1)
+    >>> problem.x, problem.y
+    ([2, 3, 4, 5, 6], [69, 83, 79, 66, 46])
+    """
+    if not isinstance(kind, str) or kind not in EXERCISES:
+        raise RegressionError(f'The kind of problem is "line" or "quadratic", not {kind!r}.')
+    if seed is None:
+        seed = random.SystemRandom().randrange(1, 1_000_000)
+    if not isinstance(seed, Integral):
+        raise RegressionError(f"The seed must be a whole number, such as 1, not {seed!r}.")
+    return Problem(kind, int(seed))
+
+
+def different_problems(kind: str, first_seed: int) -> Iterator[Problem]:
+    """The problems of one seed after another, passing over any whose numbers have come before."""
+    seen = set()
+    for seed in count(first_seed):
+        problem = practice(kind, seed)
+        if (numbers := (*problem.x, *problem.y)) not in seen:
+            seen.add(numbers)
+            yield problem
+
+
+# A problem for a student: the question to print, and its key.
+
+
+class Exercise(NamedTuple):
+    """What all the problems of one kind have in common."""
+
+    subject: str
+    settings: list[Setting]
+    formula: str
+    unknowns: list[str]  # The coefficients of 1, x and x².
+    columns: list[str]  # Those to fill in on the way to the coefficients.
+    tasks: list[str]
+
+
+EXERCISES = {
+    "line": Exercise(
+        "a straight line",
+        LINES,
+        "{y} ~ {x}",
+        ["b", "a"],
+        ["dx", "dy", "dx²", "dx·dy", "dy²"],
+        [
+            "(a) Find the means $x̄$ and $ȳ$.",
+            "(b) Fill in $dx = x − x̄$ and $dy = y − ȳ$, their squares and their product.",
+            "(c) Find the slope $a$ and the intercept $b$ of the best line, $ŷ = a·x + b$.",
+        ],
+    ),
+    "quadratic": Exercise(
+        "a quadratic",
+        QUADRATICS,
+        "{y} ~ {x} + I({x}^2)",
+        ["b₀", "b₁", "b₂"],
+        ["x²", "x³", "x⁴", "x·y", "x²·y"],
+        [
+            "(a) Fill in the powers of $x$ and their products with $y$, and add up each column.",
+            "(b) Write the three normal equations for the best curve, $ŷ = b₀ + b₁·x + b₂·x²$.",
+            "(c) Solve them for $b₀$, $b₁$ and $b₂$.",
+        ],
+    ),
+}
+_LAST_TASKS = [
+    "(d) Fill in $ŷ$, the residuals $e = y − ŷ$, and their squares.",
+    "(e) Find $SSE = Σe²$, $SST = Σ(y − ȳ)²$ and $R² = 1 − SSE / SST$.",
+    "(f) Predict $y$ at $x = {at}$.",
+]
+
+
+class Problem(Document):
+    """Points `x` and `y` to fit by hand. It prints as the question, and `key` is the working."""
+
+    def __init__(self, kind: str, seed: int) -> None:
+        self.kind, self.seed = kind, seed
+        self._exercise = EXERCISES[kind]
+        dice = Dice(f"{kind} {seed}")
+        self._setting = dice.choose(self._exercise.settings)
+        self.x, self.y = round_points(self._setting, dice)
+        self._at = dice.choose(_values_to_predict_at(self.x))
+        super().__init__(self._question())
+
+    @cached_property
+    def key(self) -> Explanation:
+        steps = self._model.explain(self._at).steps
+        answers = self.answers()
+        table = Grid([list(map(Math, answers)), list(answers.values())], text_columns=0)
+        title = f"Key to problem {self.seed}: {self._exercise.subject}"
+        return Explanation(title, steps, preface=[self._story(), table])
+
+    def answers(self) -> dict[str, str]:
+        """The numbers to mark a student's work by, under their symbols."""
+        model = self._model
+        coefficients = zip(self._exercise.unknowns, map(significant, model.coefficients.values()))
+        return {
+            **dict(sorted(coefficients)),
+            "R²": share(model.r_squared),
+            "x": significant(self._at),
+            "ŷ": significant(model.predict(self._at)),
+        }
+
+    @cached_property
+    def _model(self) -> Model:
+        x, y = self._setting.x_name, self._setting.y_name
+        table = as_dataset({x: self.x, y: self.y})
+        # The rows are numbered as in the question.
+        table.origin = RowOrigin(positions=range(1, len(table) + 1))
+        return lm(self._exercise.formula.format(x=x, y=y), table)
+
+    def _question(self) -> Iterator[Block]:
+        yield Title(f"Problem {self.seed}: {self._exercise.subject}")
+        yield "Name: " + "_" * 30
+        yield sentence(
+            "{story} Below, $x$ stands for {x}, and $y$ stands for {y}.",
+            story=self._story(),
+            x=self._setting.x_name,
+            y=self._setting.y_name,
+        )
+        yield self._table_to_fill_in()
+        tasks = [*self._exercise.tasks, *_LAST_TASKS]
+        yield Lines([sentence(task, at=significant(self._at)) for task in tasks])
+
+    def _story(self) -> str:
+        return self._setting.story.format(n=len(self.x))
+
+    def _table_to_fill_in(self) -> Grid:
+        columns = [*self._exercise.columns, "ŷ", "e", "e²"]
+        blanks = [""] * len(columns)
+        rows = [["row", *map(Math, ["x", "y", *columns])]]
+        for number, (x, y) in enumerate(zip(self.x, self.y), 1):
+            rows.append([str(number), str(x), str(y), *blanks])
+        rows.append(["total", "", "", *blanks])
+        return Grid(rows, has_total=True, is_form=True)
+
+
+def _values_to_predict_at(x: list[int]) -> list[Fraction]:
+    """Whole numbers in the gaps of the data, or halves if it has no gap."""
+    gaps = [Fraction(value) for value in range(x[0], x[-1]) if value not in x]
+    return gaps or [value + Fraction(1, 2) for value in x[:-1]]
