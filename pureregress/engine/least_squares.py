@@ -59,7 +59,7 @@ class LeastSquares:
         scales, b = self.sums.scales, [Fraction(0)] * self.y
         for j in residual.keys() - {k}:
             b[j] = Fraction(-residual[j] * scales[j], residual[k] * scales[k])
-        return Relation(b, self._squares(k, squares, residual[k] ** 2))
+        return Relation(b, self._squares(k, squares // residual[k], residual[k]))
 
     def _squares(self, k: int, total: int, divisor: int) -> Fraction:
         return Fraction(total, divisor * self.sums.scales[k] ** 2 * self.sums.weight_scale)

@@ -25,6 +25,8 @@ from .exact import PARTS, extent
 if TYPE_CHECKING:
     from .sums import Sums
 
+_PARTS_SQUARED = PARTS**2
+
 # How far a variable may be off, in `PARTS`, and its power in each column that it is in.
 Rounded = tuple[int, Mapping[int, int]]
 Combination = dict[int, Any]  # The amount of each column that takes part, as an int or a Decimal.
@@ -34,7 +36,7 @@ class Remainder(NamedTuple):
     """A multiple of a column, less its fit on the columns that were kept before it."""
 
     residual: Combination
-    squares: int  # The sum of squares of that.
+    squares: int  # The sum of squares of that, which the multiple divides.
 
 
 def rounding_errors(
@@ -75,23 +77,24 @@ class RankRule:
         table, limits = sums.table, {}
         for k, row in enumerate(table):
             variation = row[k] * table[0][0] - (row[0] ** 2 if has_intercept else 0)
-            limits[k] = max(errors.table[k][k], variation * PARTS**2 // (table[0][0] * 10**4))
+            limits[k] = max(errors.table[k][k], variation * _PARTS_SQUARED // (table[0][0] * 10**4))
         return cls(nonzero_entries(errors.table), limits)
 
     def adds_nothing(self, k: int, residual: Combination, squares: Any) -> bool:
         """`residual` is what the earlier columns leave of column k, and has these `squares`."""
-        if k in self.limits and squares * PARTS**2 > self.limits[k] * residual[k] ** 2:
+        size = squares * _PARTS_SQUARED
+        if k in self.limits and size > self.limits[k] * residual[k] ** 2:
             return False
-        return bool(squares * PARTS**2 <= self.error_in(residual))
+        return bool(size <= self.error_in(residual))
 
     def error_in(self, combination: Combination) -> Any:
         """cᵀ·E·c: the sum of squares of the errors in a combination c of the columns."""
-        return sum(
-            amount * combination[j] * product
-            for i, amount in combination.items()
-            for j, product in self.errors.get(i, {}).items()
-            if j in combination
-        )
+        total = 0
+        for i in combination.keys() & self.errors.keys():
+            for j, product in self.errors[i].items():
+                if j in combination:
+                    total += combination[i] * combination[j] * product
+        return total
 
     def take(self, columns: Sequence[int]) -> RankRule:
         """The rule for only these columns, which are numbered afresh."""

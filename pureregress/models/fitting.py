@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from math import lcm
 from typing import Any
 
@@ -51,7 +51,7 @@ def fit(
     >>> fit([1, 2, 3], [2, 3.9, 6.1]).coefficients
     {'(Intercept)': -0.1, 'x': 2.05}
     """
-    design = polynomial_design(degree, bool(intercept))
+    design = polynomial_design(checked_degree(degree), bool(intercept))
     if curve is not None:
         return lm(design.formula, {"x": x, "y": y}, weights, curve=curve)
     rows, record = _usable_rows(x, y, weights)
@@ -131,14 +131,17 @@ def shaped_formula(text: str, table: Dataset, degree: int | None, curve: str | N
                 f'A degree needs a formula with one plain predictor, such as "y ~ x", not '
                 f'"{text}". Write poly(x, 2) in the formula instead.'
             )
-        design = polynomial_design(degree, formula.has_intercept, x.text, formula.response.text)
-        formula = Formula(design.formula)
+        names = x.text, formula.response.text
+        formula = Formula(
+            polynomial_design(checked_degree(degree), formula.has_intercept, *names).formula
+        )
     return formula if curve is None else straightened(formula, curve, table)
 
 
+@lru_cache(maxsize=32)
 def polynomial_design(degree: int, has_intercept: bool, x: str = "x", y: str = "y") -> Design:
     """The names of the columns 1, x, x², …: just those that `lm` gives for y ~ x + I(x^2) + …"""
-    variable, powers = Node("name", x, value=x), range(1, checked_degree(degree) + 1)
+    variable, powers = Node("name", x, value=x), range(1, degree + 1)
     names = [x if k == 1 else f"I({x}^{k})" for k in powers]
     right = " + ".join(names if has_intercept else ["0", *names])
     if right == "0":
