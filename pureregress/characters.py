@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import unicodedata
 from functools import lru_cache
@@ -11,10 +12,13 @@ from typing import IO
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
 _UNSAFE_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff"
 
+_LOCALE_SETTINGS = ("LC_ALL", "LC_CTYPE", "LANG")
+
 SUPERSCRIPTS, SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
 _ASCII_SPELLINGS: dict[str, str | int | None] = {
     "−": "-", "–": "-", "—": "-", "·": "*", "×": "*", "…": "...", "⋮": ":", "≈": "~", "±": "+/-",
     "≤": "<=", "≥": ">=", "→": "->", "√": "sqrt", "Σ": "Sum ", "σ": "sigma", "β": "beta",
+    "χ": "chi",
     "ŷ": "y_hat", "ȳ": "y_bar", "\u0304": "_bar", "\u0302": "_hat", "ᵀ": "'", "─": "-", "│": "|",
 }  # fmt: skip
 
@@ -127,10 +131,19 @@ def to_ascii(text: str, encoding: str = "ascii") -> str:
     return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
+def encoding_of(stream: IO[str] | None) -> str:
+    """Python writes UTF-8 even where the locale or TERM says that a terminal has only ASCII."""
+    locale = next(filter(None, map(os.environ.get, _LOCALE_SETTINGS)), "")
+    is_poor = locale in ("C", "POSIX") or os.environ.get("TERM") == "dumb"
+    if is_poor and getattr(stream, "isatty", bool)():
+        return "ascii"
+    return getattr(stream, "encoding", None) or "utf-8"
+
+
 def can_encode(text: str, stream: IO[str] | None) -> bool:
     """Whether the text can be written to the stream as it is."""
     try:
-        text.encode(getattr(stream, "encoding", None) or "utf-8")
+        text.encode(encoding_of(stream))
     except UnicodeEncodeError:
         return False
     return True

@@ -1,6 +1,6 @@
 """Time pureregress beside its peers, in turn and on fresh data, and print ratios of medians.
 
-    pip install ".[benchmark]"          # and R, for Rscript
+    pip install ".[benchmark]"          # and R, with its packages lmtest and sandwich
     python3 tools/benchmark.py [--runs 5] [WORD ...]
 
 Words choose the rows whose description has them.
@@ -48,6 +48,38 @@ FILES = [
 ]
 
 
+# Other jobs than the summary, on 80,000 rows of 2 predictors: our words, and R's for the same.
+R_START = "a <- commandArgs(TRUE); d <- read.csv(a[1]); m <- lm(as.formula(a[2]), d); "
+JOBS = {
+    "`fit --rows`": (
+        "fit FILE FORMULA --rows",
+        "write.csv(cbind(d, fitted(m), resid(m), hatvalues(m), rstandard(m), rstudent(m), "
+        "cooks.distance(m)), row.names = FALSE)",
+    ),
+    "`predict --new` with intervals": (
+        "predict FILE FORMULA --new FILE --interval prediction",
+        "n <- read.csv(a[1]); "
+        "write.csv(cbind(n, predict(m, n, interval = 'prediction')), row.names = FALSE)",
+    ),
+    "`compare`": (
+        "compare FILE y~x0 FORMULA",
+        "s <- lm(y ~ x0, d); print(anova(s, m)); for (k in list(s, m)) print(c("
+        "unlist(summary(k)[c('r.squared', 'adj.r.squared')]), AIC(k), BIC(k), "
+        "sqrt(mean((resid(k) / (1 - hatvalues(k)))^2))))",
+    ),
+    "`fit --robust`": (
+        "fit FILE FORMULA --robust --no-plot",
+        "v <- sandwich::vcovHC(m, 'HC3'); print(summary(m)); print(lmtest::coeftest(m, v))",
+    ),
+    "`check --no-plot`": (
+        "check FILE FORMULA --no-plot",
+        "library(lmtest); print(resettest(m)); print(bptest(m)); print(dwtest(m)); "
+        "print(shapiro.test(resid(m)[1:5000])); print(which.max(abs(rstudent(m)))); "
+        "print(which.max(cooks.distance(m)))",
+    ),
+}
+
+
 def write_table(path: Path, rows: int, predictors: int, factors: list[int]) -> str:
     """Write typed decimals, of varying length as people have them, and return the formula."""
     names = [f"x{k}" for k in range(predictors)] + [f"g{k}" for k in range(len(factors))]
@@ -92,6 +124,17 @@ def whole_processes(wanted: Callable[[str], bool], folder: Path) -> Iterator[tup
         if wanted(work):
             job = [str(path), write_table(path, rows, predictors, factors)]
             yield work, processes(["-m", "pureregress"], job, peers)
+    for name, (ours, theirs) in JOBS.items():
+        if wanted(work := f"{name}, 80,000 rows, 2 numeric"):
+            given = {"FILE": str(path), "FORMULA": write_table(path, 80_000, 2, [])}
+            words = [given.get(word, word) for word in ours.split()]
+            yield work, {
+                "ours": partial(process, [sys.executable, "-m", "pureregress", *words]),
+                "R": partial(process, ["Rscript", "-e", R_START + theirs, *given.values()]),
+            }  # fmt: skip
+    if wanted(work := "`poly(x, 20)`, 1,000 rows"):
+        write_table(path, 1000, 1, [])
+        yield work, processes(["-m", "pureregress"], [str(path), "y ~ poly(x0, 20)"], ["R"])
     if wanted(work := "single file, 100 rows, 1 numeric"):
         single = str(folder / "pureregress.pyz")
         subprocess.run([sys.executable, ROOT / "tools" / "build_zipapp.py", single], check=True)

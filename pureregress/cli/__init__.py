@@ -11,8 +11,9 @@ import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
+from functools import partial
 
-from ..characters import can_encode, printable, to_ascii
+from ..characters import can_encode, encoding_of, printable, to_ascii
 from ..document.progress import begin_command
 from ..errors import RegressionError, RegressionWarning
 from .arguments import parse, run_command
@@ -61,11 +62,15 @@ def _run(argv: Sequence[str] | None) -> None:
     screen = Screen(sys.stdout)
     with warnings.catch_warnings(record=True) as caught, redirect_stdout(screen):
         warnings.simplefilter("always", RegressionWarning)
+        arguments.warnings = partial(_messages, caught)  # A report may show those so far.
         run_command(arguments)
     sys.stdout.flush()
-    messages = dict.fromkeys(printable(str(warning.message)) for warning in caught)
-    for message in screen.not_yet_shown(list(messages)):
+    for message in screen.not_yet_shown(_messages(caught)):
         _tell(f"warning: {message}")
+
+
+def _messages(caught: list[warnings.WarningMessage]) -> list[str]:
+    return list(dict.fromkeys(printable(str(warning.message)) for warning in caught))
 
 
 def _fail_to_print(error: OSError) -> int:
@@ -87,6 +92,6 @@ def _tell(message: str) -> None:
     if not sys.stderr:
         return
     if not can_encode(message, sys.stderr):
-        message = to_ascii(message, sys.stderr.encoding)
+        message = to_ascii(message, encoding_of(sys.stderr))
     with suppress(OSError):  # There is nowhere left to complain.
         print(message, file=sys.stderr)

@@ -40,8 +40,8 @@ def draw(arguments: Namespace, plot: Drawable) -> None:
         deliver(arguments, drawing + "\n")
 
 
-def as_text(arguments: Namespace, plot: Drawable) -> str:
+def as_text(arguments: Namespace, plot: Drawable, **options: int) -> str:
     """A plot that is part of a report, which can do without it."""
     if not plugins.has_built_in():
         return str(Document([plugins.NO_RENDERERS]))
-    return plot.render("text", **given(arguments, "width height ascii"))
+    return plot.render("text", **{**given(arguments, "width height ascii"), **options})

@@ -6,6 +6,7 @@ from argparse import Namespace
 from typing import Any
 
 from ..models.trendlines import TRENDLINES
+from ..models.uncertainty import ROBUST_KINDS
 
 OptionTable = dict[str, dict[str, Any]]
 
@@ -22,6 +23,10 @@ FILE: OptionTable = {
 }
 WEIGHTS: OptionTable = {
     "--weights": {"metavar": "EXPR", "help": 'a column, or an expression such as "1/x^2"'},
+    "--y-error": {
+        "metavar": "EXPR",
+        "help": "the known error of each y: a column, an expression or one number",
+    },
 }
 MODEL: OptionTable = {
     **FILE,
@@ -39,6 +44,7 @@ MODEL: OptionTable = {
     },
     **WEIGHTS,
     "--robust": {"action": "store_true", "help": "use errors that allow for unequal spread"},
+    "--robust-kind": {"choices": ROBUST_KINDS, "help": "of those errors: HC3, or HC1 as in Stata"},
 }
 # Goes after MODEL, whose FILE it makes optional.
 FROM_SUMMARY: OptionTable = {
@@ -69,6 +75,20 @@ INTERVAL: OptionTable = {
         "help": "add the range for one new value (prediction) or for the mean (confidence)",
     },
     "--level": {"type": float, "help": "how sure an interval is (default: 0.95)"},
+}
+LETTERS: OptionTable = {
+    "--letters": {
+        "nargs": 2,
+        "metavar": ("SLOPE", "INTERCEPT"),
+        "help": "your textbook's letters for a line (default: a b)",
+    },
+}
+PRINT: OptionTable = {
+    "--print": {
+        "action": "append",
+        "metavar": "PATH",
+        "help": "print just this value of the JSON, such as slope or p_values.speed",
+    },
 }
 ASCII: OptionTable = {
     "--ascii": {"action": "store_true", "help": "print nothing but ASCII"},

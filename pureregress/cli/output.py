@@ -7,9 +7,10 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from ..characters import printable
+from ..characters import printable, quoted
 from ..document import Document
 from ..document.printing import FORMATS, format_of
+from ..document.wording import listed
 from ..errors import RegressionError
 from ..tables.dataset import Dataset
 from .options import ASCII, OptionTable
@@ -86,3 +87,28 @@ def deliver_document(arguments: Namespace, document: Document) -> None:
         deliver(arguments, f"{document}\n")
     else:
         deliver(arguments, document.content(format))
+
+
+def bare_value(values: dict[str, Any], path: str) -> str:
+    """The value at a path such as p_values.speed, in full precision and without quotes."""
+    found: Any = values
+    rest = path
+    while rest:
+        inside = dict(enumerate(found)) if isinstance(found, (list, tuple)) else found
+        parts = {str(key): part for key, part in inside.items()} if isinstance(inside, dict) else {}
+        # A name may have dots of its own, so the longest that fits is the one.
+        fitting = [key for key in parts if f"{rest}.".startswith(f"{key}.")]
+        if not fitting:
+            choices = (
+                f"Use {listed(list(parts), 50, conjunction='or')}" if parts else "Leave it out"
+            )
+            raise RegressionError(f"--print {path}: there is no {quoted(rest)}. {choices}.")
+        key = max(fitting, key=len)
+        found, rest = parts[key], rest[len(key) + 1 :]
+    if found is None:
+        raise RegressionError(f"--print {path}: this fit has no such value. --json shows the rest.")
+    if isinstance(found, str):
+        return printable(found)
+    from json import dumps
+
+    return dumps(found)

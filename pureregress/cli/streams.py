@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import Any, TextIO
 
-from ..characters import to_ascii
+from ..characters import encoding_of, to_ascii
 
 
 class _ClosedOutput(io.TextIOBase):
@@ -65,7 +65,7 @@ class Screen:
         shown = _without_layout("".join(self._shown))
         unseen = []
         for message in messages:
-            spellings = [message, to_ascii(message, self._stream.encoding), dumps(message)]
+            spellings = [message, to_ascii(message, encoding_of(self._stream)), dumps(message)]
             if not any(_without_layout(spelling) in shown for spelling in spellings):
                 unseen.append(message)
         return unseen

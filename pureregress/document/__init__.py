@@ -10,6 +10,7 @@ from .blocks import (
     Block,
     Code,
     Equation,
+    GraphPaper,
     Grid,
     Heading,
     Highlight,
@@ -18,11 +19,12 @@ from .blocks import (
     Picture,
     Title,
     joined,
+    reworded,
     sentence,
 )
 from .printing import Document, Printout, Statistics
 
 __all__ = [
-    "Block", "Code", "Document", "Equation", "Grid", "Heading", "Highlight", "Lines", "Math",
-    "Picture", "Printout", "Statistics", "Title", "joined", "sentence",
+    "Block", "Code", "Document", "Equation", "GraphPaper", "Grid", "Heading", "Highlight", "Lines",
+    "Math", "Picture", "Printout", "Statistics", "Title", "joined", "reworded", "sentence",
 ]  # fmt: skip

@@ -117,5 +117,28 @@ class Picture(NamedTuple):
             return "", f"A figure is left out here. {error}"
 
 
+class GraphPaper(Picture):
+    """An empty grid to plot on, which even a format without figures has to draw."""
+
+
 # A string is a paragraph.
 Block = Union[str, Title, Heading, Lines, Highlight, Code, Equation, Grid, Picture]
+
+
+def reworded(blocks: Sequence[Block], change: Callable[[str], str]) -> list[Block]:
+    """The blocks with their text changed, but not their mathematics, nor a line to be pasted."""
+
+    def words(old: str) -> str:
+        parts = [part if isinstance(part, Math) else change(part) for part in _parts_of(old)]
+        return joined(*parts) if isinstance(old, Sentence) else parts[0]
+
+    def block(old: Block) -> Block:
+        if isinstance(old, (Title, Heading, Highlight)):
+            return old._replace(words=words(old.words))
+        if isinstance(old, Lines):
+            return Lines(list(map(words, old.statements)))
+        if isinstance(old, Grid):
+            return old._replace(rows=[list(map(words, row)) for row in old.rows])
+        return words(old) if isinstance(old, str) else old
+
+    return list(map(block, blocks))

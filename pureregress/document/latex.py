@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from ..characters import SUBSCRIPTS, SUPERSCRIPTS, printable, shorten
+from . import GraphPaper
 from .blocks import Block, Code, Equation, Grid, Heading, Highlight, Lines, Picture, Title, typeset
 from .notation import command_for, inline, tex
 
@@ -30,6 +31,8 @@ _OTHER_SCRIPTS = r"""% pdfLaTeX shows only the code of a letter that is not Lati
   \newfontfamily{\otherscripts}{Noto Sans CJK JP}
   \renewcommand{\glyph}[1]{{\otherscripts\iffontchar\font"#1 \char"#1\relax\else[U+#1]\fi}}}{}\fi
 """
+_GRAPH_PAPER = r"""{\setlength{\unitlength}{5mm}\begin{picture}(26,14)\linethickness{0.1pt}
+\multiput(0,0)(1,0){27}{\line(0,1){14}}\multiput(0,0)(0,1){15}{\line(1,0){26}}\end{picture}}"""
 _ESCAPES = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "`": r"\textasciigrave{}", "'": r"\textquotesingle{}", '"': r"\textquotedbl{}",
@@ -65,6 +68,8 @@ def _written(block: Block) -> str:
         return rf"\formula{{{tex(' '.join(block.sides), stacked=True)}}}"
     if isinstance(block, Grid):
         return _table(block)
+    if isinstance(block, GraphPaper):
+        return _GRAPH_PAPER
     if isinstance(block, Picture):  # An image would have to be a second file.
         return ""
     return _words(block)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import IO
 
-from ..characters import can_encode, pad, printable, shorten, to_ascii, width, wrap
+from ..characters import can_encode, encoding_of, pad, printable, shorten, to_ascii, width, wrap
 from .blocks import Block, Code, Equation, Grid, Heading, Highlight, Lines, Picture, Title, typeset
 
 COLUMNS = 80
@@ -28,7 +28,7 @@ def text_for(stream: IO[str] | None, blocks: Sequence[Block]) -> str:
     text = _Layout(printable).text(blocks)
     if can_encode(text, stream):
         return text
-    encoding = getattr(stream, "encoding", "ascii")
+    encoding = encoding_of(stream)
     return _Layout(lambda words: to_ascii(printable(words), encoding)).text(blocks)
 
 

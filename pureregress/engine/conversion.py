@@ -283,3 +283,12 @@ def check_same_index(named: Mapping[str, Any]) -> None:
                 "rows may not belong together. To pair them by index, put them in one DataFrame. "
                 "To pair them by position, give each Series as a list, with .tolist()."
             )
+
+
+def is_single(value: Any) -> bool:
+    """Whether this is one value and not a collection."""
+    if hasattr(value, "columns"):
+        return False
+    return (
+        isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
+    )

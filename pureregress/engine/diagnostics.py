@@ -20,8 +20,16 @@ from .matrix import ModelMatrix
 class Influence:
     """Some of the rows that were fitted, with the exact columns that the diagnostics share."""
 
-    def __init__(self, fit: LeastSquares, x: ModelMatrix, y: Column, w: Column | None) -> None:
-        self.fit, self.x, self.y, self.w = fit, x, y, w
+    def __init__(
+        self,
+        fit: LeastSquares,
+        x: ModelMatrix,
+        y: Column,
+        w: Column | None,
+        knows_errors: bool = False,
+    ) -> None:
+        """If the errors are known, the weights are 1/s², and σ is 1 whatever the scatter."""
+        self.fit, self.x, self.y, self.w, self.knows_errors = fit, x, y, w, knows_errors
 
     @cached_property
     def fitted(self) -> Column:
@@ -49,6 +57,8 @@ class Influence:
     @cached_property
     def standardized_squares(self) -> list[float]:
         """r² = w·e² / (σ²·(1 − h))"""
+        if self.knows_errors:
+            return ratios(self.squares, self.slack)
         if self.fit.is_perfect:
             return [nan] * len(self.y)
         variance = self.fit.sse / self.fit.df_residual
@@ -82,6 +92,8 @@ def standardized_residuals(rows: Influence) -> list[float]:
 
 def studentized_residuals(rows: Influence) -> list[float]:
     """The same with σ from the other rows, which is undefined if those fit perfectly."""
+    if rows.knows_errors:
+        return standardized_residuals(rows)
     fit, df = rows.fit, rows.fit.df_residual - 1
     if fit.is_perfect or not df:
         return [nan] * len(rows.y)

@@ -34,7 +34,7 @@ class Statement(NamedTuple):
 def wald_test(inference: Inference, statements: Sequence[Statement]) -> FTest:
     fit, q = inference.fit, len(statements)
     _check_statements(statements)
-    if fit.is_perfect or not q:
+    if not inference.can_test or not q:
         return inference.test_of(None, q)
     noise = _noise_in(inference, statements) if fit.doubt else []
     inverse = invert(covariance_of(inference, statements), noise)

@@ -1,9 +1,11 @@
-"""Standard errors that stay right when the spread differs from row to row (HC3).
+"""Standard errors that stay right when the spread differs from row to row.
 
 The usual ones give every row the same variance σ². Here each row speaks for itself, through its
 leave-one-out residual e / (1 − h). The covariance of b is then the "sandwich"
 
     (XᵀX)⁻¹ · Xᵀ·diag((w·e / (1 − h))²)·X · (XᵀX)⁻¹.
+
+That is HC3. The older HC1, which Stata has, enlarges every e² alike, by n / df.
 """
 
 from __future__ import annotations
@@ -34,10 +36,11 @@ class RobustInference(Inference):
         names: Sequence[str],
         log_weights: Fraction | int,
         blocks: Iterable[Influence],
+        kind: str,
     ) -> None:
-        """The blocks together hold all the rows, and none of those may have leverage 1."""
+        """The blocks together hold all the rows, and for HC3 none of those may have leverage 1."""
         super().__init__(fit, names, log_weights)
-        filling = reduce(Sums.plus, (b.x.sums(b.y, _own_errors(b) ** 2) for b in blocks))
+        filling = reduce(Sums.plus, (b.x.sums(b.y, _squared_errors(b, kind)) for b in blocks))
         self._filling = filling.take(range(fit.y)).rows()
 
     @cached_property
@@ -74,11 +77,18 @@ class RobustInference(Inference):
         return wald_test(self, [Statement({k: Fraction(1)}) for k in self.fit.kept if k])
 
 
-def _own_errors(rows: Influence) -> Column:
-    """w·e / (1 − h), with the largest held to `_BITS` bits or more."""
-    errors, slack = rows.e * rows.w if rows.w else rows.e, rows.slack
+def _squared_errors(rows: Influence, kind: str) -> Column:
+    errors = rows.e * rows.w if rows.w else rows.e
+    if kind == "HC1":
+        return _quotients(errors) ** 2 * Fraction(rows.fit.sums.n, rows.fit.df_residual or 1)
+    return _quotients(errors, rows.slack) ** 2
+
+
+def _quotients(errors: Column, divisors: Column | None = None) -> Column:
+    """Each error over any divisor, with the largest held to `_BITS` bits or more."""
+    divisors = divisors or Column([1] * len(errors))
     largest = max(map(abs, errors.integers))
     shift = max(0, _BITS + errors.denominator.bit_length() - largest.bit_length())
-    above, below = slack.denominator << shift, errors.denominator
-    pairs = zip(errors.integers, slack.integers)
+    above, below = divisors.denominator << shift, errors.denominator
+    pairs = zip(errors.integers, divisors.integers)
     return Column([error * above // (rest * below) for error, rest in pairs], 1 << shift)

@@ -132,11 +132,14 @@ class Design(NamedTuple):
 
     def label(self, k: int) -> str:
         """A plain column as an equation has it: x²·[g = b]. That of the intercept is empty."""
+        return self.label_of(self.plain[k], {})
+
+    def label_of(self, column: PlainColumn, renamed: Mapping[str, str]) -> str:
         parts = []
-        for node, power in self._powers(k):
-            text = node.as_operand()
+        for node, power in self._powers(column):
+            text = renamed.get(node.text) or node.as_operand()
             parts.append(text + superscript(power) if power > 1 else text)
-        for text, level in self._levels(k):
+        for text, level in self._levels(column):
             node = self.factors[text].node
             if node.kind == "name":
                 parts.append(f"[{node.text} = {level}]")
@@ -149,22 +152,22 @@ class Design(NamedTuple):
         if k < len(self.names) and self.amounts(k) == {k: 1}:
             return self.names[k]
         names = []
-        for node, power in self._powers(k):
+        for node, power in self._powers(self.plain[k]):
             if power == 1:
                 names.append(node.text if node.kind in ("name", "call") else f"I({node.text})")
             else:
                 names.append(f"I({node.as_operand()}^{power})")
-        return ":".join(names + [factor + level for factor, level in self._levels(k)])
+        return ":".join(names + [factor + level for factor, level in self._levels(self.plain[k])])
 
-    def _powers(self, k: int) -> list[tuple[Node, int]]:
+    def _powers(self, column: PlainColumn) -> list[tuple[Node, int]]:
         """In the order of the formula."""
-        powers = self.plain[k].powers
+        powers = column.powers
         if len(powers) > 1:
             powers = tuple(sorted(powers, key=lambda each: list(self.expressions).index(each[0])))
         return [(self.expressions[text], power) for text, power in powers]
 
-    def _levels(self, k: int) -> list[tuple[str, str]]:
-        return sorted(self.plain[k].levels, key=lambda each: list(self.factors).index(each[0]))
+    def _levels(self, column: PlainColumn) -> list[tuple[str, str]]:
+        return sorted(column.levels, key=lambda each: list(self.factors).index(each[0]))
 
 
 def multiplied(products: Iterable[Powers], nodes: Mapping[str, Node], rows: Frame) -> list[Column]:

@@ -118,9 +118,11 @@ def anova_blocks(result: Result, kind: str) -> list[Block]:
     table = [["", "df", "sum of squares", "mean square", "F", "p"], *map(_cells, rows)]
     if result.is_robust:  # Its tests come from the robust errors, and not from sums of squares.
         table = [[*row[:2], *row[4:]] for row in table]
+    if result.knows_errors:  # Each sum of squares is then itself a χ².
+        table = [["", "df", "χ²", "p"], *([*row[:3], row[5]] for row in table[1:])]
     if kind == "sequential":  # Only then do the rows add up.
         df = solution.df_model + solution.df_residual
-        table.append(["Total", str(df), _squares(solution.sst), "", "", ""])
+        table.append(["Total", str(df), _squares(solution.sst), "", "", ""][: len(table[0])])
     return [Heading(_HEADINGS[kind]), Grid(table, has_total=kind == "sequential")]
 
 

@@ -15,7 +15,7 @@ from typing import Any
 
 from ..core import Column
 from ..document.wording import significant
-from ..engine.conversion import complete_column, from_binary
+from ..engine.conversion import complete_column, from_binary, is_single
 from ..engine.exact import floats, ratios
 from ..engine.matrix import ModelMatrix
 from ..errors import RegressionError, warn
@@ -25,7 +25,7 @@ from ..formulas.syntax import names_in
 from ..tables.dataset import Dataset
 from ..tables.python_data import ValueField
 from .extrapolation import show_values
-from .prediction import Interval, Prediction, is_single
+from .prediction import Interval, Prediction
 from .result import Result
 
 _GRID = 512  # Steps across the data.

@@ -71,8 +71,6 @@ def cautions(
         notices += terms_left_out(design, sums, solution, frame)
     if len(design.expressions) + len(design.factors) > 1:
         notices += nearly_collinear(design, solution)
-    if solution.is_perfect:
-        notices.append(Notice("undefined", why_undefined(design, solution)))
     return notices
 
 

@@ -9,7 +9,7 @@ from math import isnan
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ..core import Column
-from ..document import Block, Document, Grid, Lines, Printout, Title
+from ..document import Block, Document, Grid, Lines, Printout, Title, reworded
 from ..document.wording import counted, listed, p_value, share, significant
 from ..engine.exact import concatenate, floats
 from ..engine.inference import FTest
@@ -19,8 +19,9 @@ from .fitting import announce, result_of, table_for
 from .json_values import jsonable
 from .model import Model
 from .refitting import refit
-from .result import Result
+from .result import Result, unquoting
 from .subsets import best_of_each_size, check_searchable
+from .uncertainty import in_words
 
 if TYPE_CHECKING:
     from ..plotting.figure import Figure
@@ -185,6 +186,8 @@ def _difference(first: Result, other: Result) -> str:
         return f"their responses differ{how}. Fit the same response in both"
     if first.record.seen == other.record.seen and not are_same_rows:
         return "they use different rows. Fit both to the same, for instance after table.dropna()"
+    if first.knows_errors != other.knows_errors:
+        return "only one has known errors. Give both the same y_error"
     if _weights(first) != _weights(other):
         return "their weights differ. Give both the same"
     return ""
@@ -269,20 +272,18 @@ def comparison_summary(
     else:
         remarks = ["There is no F test: no model is nested in a larger one.", *verdicts]
     blocks: list[Block] = [Title(title), Grid(table), Lines(remarks)]
+    blocks = reworded(blocks, unquoting(name for result in results for name in result.names))
     return Printout(Document(blocks, first.record.files))
 
 
 def _test(nested: NestedTest) -> str:
     smaller, larger, largest = (position + 1 for position in nested[:3])
-    f, df, df_residual, p = nested.test
+    p = nested.test.p_value
     if isnan(p):
         return f"Model {larger} against {smaller}: F is undefined, as a fit is perfect."
-    numbers = (
-        f"Model {larger} against {smaller}: F {significant(f)} on {df} and {df_residual} degrees "
-        f"of freedom, p {p_value(p)}."
-    )
+    numbers = f"Model {larger} against {smaller}: {in_words(nested.test)}."
     verb = "is" if p < 0.05 else "is not"
-    if largest == larger:
+    if largest == larger or nested.test == nested.alone:
         return f"{numbers} At the 5% level, model {larger} {verb} significantly better."
     return (
         f"{numbers} This sets what model {larger} adds against the scatter that model {largest} "

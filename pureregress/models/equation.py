@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from decimal import MAX_EMAX, MIN_EMIN, Context
 from fractions import Fraction
 from math import ceil, comb, log10
 from typing import NamedTuple
 
-from ..characters import superscript
 from ..document.wording import rounded, significant
 from ..engine.exact import log10_of
 from ..engine.least_squares import LeastSquares
 from ..engine.sums import Sums
-from ..formulas.design import Design
+from ..formulas.design import Design, PlainColumn
 from ..formulas.syntax import Node
 
 _FEWEST_DIGITS = 6
@@ -40,7 +40,6 @@ def sum_of_terms(terms: Iterable[tuple[str, str]]) -> str:
 
 class _Addend(NamedTuple):
     coefficient: Fraction
-    label: str
     size: float  # log₁₀ of the typical value that the coefficient multiplies.
 
     def digits(self, tolerance: float) -> int:
@@ -51,29 +50,62 @@ class _Addend(NamedTuple):
         is_short = rounded(self.coefficient, _MOST_PLAIN_DIGITS) == self.coefficient
         return max(_FEWEST_DIGITS, min(needed, _MOST_PLAIN_DIGITS) if is_short else needed)
 
-    def shown(self, tolerance: float) -> tuple[str, str]:
-        return significant(self.coefficient, max(1, self.digits(tolerance))), self.label
+    def shown(self, tolerance: float) -> str:
+        return significant(self.coefficient, max(1, self.digits(tolerance)))
 
 
-def equation(design: Design, sums: Sums, solution: LeastSquares, undoes_log: bool = False) -> str:
-    """`sums` are those of the plain columns."""
-    coefficients = enumerate(design.in_plain_powers(solution.b))
-    parts = {k: [_Addend(c, design.label(k), log_size(design, sums, k))] for k, c in coefficients}
-    tolerance = _tolerance(solution) - log10(len(parts))
+class Origin(NamedTuple):
+    """A value that a variable is measured from, in place of 0."""
+
+    value: Fraction
+    label: str  # Such as (x − 2020).
+    reach: float  # log₁₀ of how far the data lies from it.
+
+
+Addends = dict[PlainColumn, _Addend]
+
+
+def equation(
+    design: Design,
+    sums: Sums,
+    solution: LeastSquares,
+    undoes_log: bool = False,
+    origins: Mapping[str, Origin] = {},
+) -> str:
+    """`sums` are those of the plain columns. `origins` are for some of the expressions."""
+    addends: Addends = {}
+    for k, c in enumerate(design.in_plain_powers(solution.b)):
+        _add(addends, design.plain[k], _Addend(c, log_size(design, sums, k)))
+    tolerance = _tolerance(solution) - log10(len(design.plain))
+    if undoes_log:
+        is_awkward = abs(addends[PlainColumn()].coefficient) > _LARGEST_EXPONENT
+        movable = [text for text, node in design.expressions.items() if node.kind == "name"]
+    else:
+        is_awkward = max(each.digits(tolerance) for each in addends.values()) > _MOST_PLAIN_DIGITS
+        movable = list(design.expressions)
+    labels = {}
+    for text in movable:
+        if origin := origins.get(text) or (is_awkward and _near_the_mean(design, sums, text)):
+            addends, labels[text] = _measured_from(origin, text, addends), origin.label
     if undoes_log:
         (x,) = design.expressions.values()
-        if abs(parts[0][0].coefficient) > _LARGEST_EXPONENT and x.kind == "name":
-            _move_to_mean(design, sums, x.text, parts)
-        curve = _undone(x, parts[0][0], parts[1][0], tolerance)
+        constant, slope = addends.values()
+        curve = _undone(x, labels.get(x.text, x.text), constant, slope, tolerance)
         return f"{design.response.parts[0].text} = {curve}"
-    if max(addend.digits(tolerance) for (addend,) in parts.values()) > _MOST_PLAIN_DIGITS:
-        for expression in design.expressions:
-            _move_to_mean(design, sums, expression, parts)
-    addends = [addend for group in parts.values() for addend in group if addend.coefficient]
-    return f"{design.response.text} = {sum_of_terms(each.shown(tolerance) for each in addends)}"
+    terms = [
+        (each.shown(tolerance), design.label_of(column, labels))
+        for column, each in addends.items()
+        if each.coefficient
+    ]
+    return f"{design.response.text} = {sum_of_terms(terms)}"
 
 
-def _undone(predictor: Node, constant: _Addend, slope: _Addend, tolerance: float) -> str:
+def _add(addends: Addends, column: PlainColumn, addend: _Addend) -> None:
+    before = addends.get(column, addend._replace(coefficient=Fraction(0)))
+    addends[column] = before._replace(coefficient=before.coefficient + addend.coefficient)
+
+
+def _undone(predictor: Node, x: str, constant: _Addend, slope: _Addend, tolerance: float) -> str:
     """log(y) = c + b·x is y = a·e^(b·x), and log(y) = c + b·log(x) is y = a·x^b, with a = e^c."""
     context = Context(prec=max(_FEWEST_DIGITS, ceil(0.7 - tolerance)), Emin=MIN_EMIN, Emax=MAX_EMAX)
     exponential = context.exp(rounded(constant.coefficient, 40))
@@ -81,7 +113,7 @@ def _undone(predictor: Node, constant: _Addend, slope: _Addend, tolerance: float
         a = f"e^({significant(constant.coefficient, context.prec + 6)})"
     else:
         a = significant(Fraction(exponential), context.prec)
-    b, x = slope.shown(tolerance)
+    b = slope.shown(tolerance)
     if predictor.kind == "name":
         return f"{a}·e^({sum_of_terms([(b, x)])})"
     power = f"({sum_of_terms([(b, '')])})" if slope.coefficient < 0 else b
@@ -106,34 +138,31 @@ def _tolerance(solution: LeastSquares) -> float:
     return spread - 6 if solution.is_perfect else min(spread - 4, scatter - 2)
 
 
-def _move_to_mean(
-    design: Design, sums: Sums, expression: str, parts: dict[int, list[_Addend]]
-) -> None:
-    """Rewrite the powers of one variable in x − m, if a round m near its mean is far from 0."""
-    powers = {
-        k: column.powers[0][1]
-        for k, column in enumerate(design.plain)
-        if [text for text, _ in column.powers] == [expression] and not column.levels
-    }
-    x = next((k for k, power in powers.items() if power == 1), None)
-    if x is None:
-        return
+def _near_the_mean(design: Design, sums: Sums, expression: str) -> Origin | None:
+    """A round number near a variable's mean, if that is far from 0."""
+    if (alone := PlainColumn(((expression, 1),))) not in design.plain:
+        return None
+    x = design.plain.index(alone)
     mean, variance = sums.mean(x), sums.centered_product(x, x) / sums.product(0, 0)
     if not 0 < variance < mean**2:
-        return
+        return None
     spread = log10_of(variance) / 2
     digits = ceil(log10_of(mean) - spread) + 2
     center = Fraction(rounded(mean, digits))
     distance = significant(abs(center), max(digits, min(20, ceil(log10_of(mean)) + 1)))
-    shift = f"({design.label(x)} {'−' if center > 0 else '+'} {distance})"
+    label = f"({design.label(x)} {'−' if center > 0 else '+'} {distance})"
+    return Origin(center, label, spread + 0.3)
 
-    shifted = [Fraction(0)] * (max(powers.values()) + 1)
-    for k, power in powers.items():
-        (addend,), parts[k] = parts[k], []
-        for lower in range(power + 1):  # The binomial theorem, for xᵏ = ((x − m) + m)ᵏ.
-            shifted[lower] += addend.coefficient * comb(power, lower) * center ** (power - lower)
-    parts[0] = [_Addend(parts[0][0].coefficient + shifted[0], "", 0)]
-    parts[x] = [
-        _Addend(c, shift + superscript(power) if power > 1 else shift, (spread + 0.3) * power)
-        for power, c in enumerate(shifted[1:], 1)
-    ]
+
+def _measured_from(origin: Origin, expression: str, addends: Addends) -> Addends:
+    """The same sum in x − m, by the binomial theorem for xᵏ = ((x − m) + m)ᵏ."""
+    moved: Addends = {}
+    for column, (coefficient, size) in addends.items():
+        power = dict(column.powers).get(expression, 0)
+        size_of_rest = size - power * max(log10_of(origin.value), origin.reach)
+        for lower in range(power + 1):
+            powers = {**dict(column.powers), expression: lower}
+            part = column._replace(powers=tuple(sorted((+Counter(powers)).items())))
+            amount = coefficient * comb(power, lower) * origin.value ** (power - lower)
+            _add(moved, part, _Addend(amount, size_of_rest + lower * origin.reach))
+    return moved

@@ -29,10 +29,11 @@ from ..formulas.whole_column import polynomials_for, rows_in, too_few_values
 from ..limits import MAX_ROBUST_COLUMNS
 from ..tables.dataset import Dataset
 from ..tables.python_data import as_dataset
-from .intake import RowRecord, no_rows, take_in
+from .intake import Intake, RowRecord, no_rows, take_in
 from .model import Model
 from .result import Result
 from .trendlines import straightened
+from .uncertainty import Uncertainty, refuse_bad_errors, robust_kind, weights_for, with_y_error
 
 
 def fit(
@@ -42,6 +43,7 @@ def fit(
     intercept: bool = True,
     weights: Any = None,
     *,
+    y_error: Any = None,
     curve: str | None = None,
 ) -> Model:
     """The least-squares polynomial y = a + b·x + c·x² + …
@@ -53,7 +55,10 @@ def fit(
     """
     design = polynomial_design(checked_degree(degree), bool(intercept))
     if curve is not None:
-        return lm(design.formula, {"x": x, "y": y}, weights, curve=curve)
+        return lm(design.formula, {"x": x, "y": y}, weights, y_error=y_error, curve=curve)
+    if y_error is not None:
+        line = "y ~ x" if intercept else "y ~ 0 + x"
+        return lm(line, {"x": x, "y": y}, weights, y_error=y_error, degree=degree)
     rows, record = _usable_rows(x, y, weights)
 
     columns = [rows.numbers["x"] ** power for power in range(1, degree + 1)]
@@ -70,25 +75,25 @@ def lm(
     weights: Any = None,
     *,
     where: str | None = None,
-    robust: bool = False,
+    y_error: Any = None,
+    robust: bool | str = False,
     degree: int | None = None,
     curve: str | None = None,
 ) -> Model:
     """The linear model for a formula in R's notation.
 
     The data is a Table, a dict of lists, a list of dicts or a DataFrame. The weights are a list,
-    a column's name, or an expression such as "1/x^2". `where` selects rows, as in "x > 2".
-    `robust` makes the standard errors hold even if the spread is unequal. `degree` and `curve`
-    turn y ~ x into a polynomial or a trendline.
+    a column's name, or an expression such as "1/x^2". `y_error` is the known error of each y,
+    given likewise or as one number. `where` selects rows, as in "x > 2". `robust` makes the
+    standard errors hold even if the spread is unequal. `degree` and `curve` turn y ~ x into a
+    polynomial or a trendline.
 
     >>> lm("y ~ g", {"g": ["a", "a", "b", "b"], "y": [1, 2, 4, 6]}).coefficients
     {'(Intercept)': 1.5, 'gb': 3.5}
     """
-    if robust not in (True, False):
-        raise RegressionError(f"robust is True or False, not {robust!r}. The errors are HC3.")
-    table = table_for(data, weights)
+    table = table_for(data, weights, y_error)
     shaped = shaped_formula(formula, table, degree, curve)
-    result = result_of(shaped, table, weights, where, bool(robust), curve)
+    result = result_of(shaped, table, weights, where, y_error, robust_kind(robust), curve)
     if degree is not None:
         check_every_power(result)
     announce(result)
@@ -100,12 +105,18 @@ def result_of(
     table: Dataset,
     weights: Any = None,
     where: str | None = None,
-    is_robust: bool = False,
+    y_error: Any = None,
+    robust: str | None = None,
     curve: str | None = None,
 ) -> Result:
     """The way of `lm`: read the rows, name the columns, sum them, and solve."""
-    plan, chosen, frame, record, condition = take_in(formula, table, weights, where)
-    if is_robust and len(plan.products) > MAX_ROBUST_COLUMNS:
+    if robust and y_error is not None:
+        raise RegressionError(
+            "Robust errors come from the scatter, and known ones do not. Choose one."
+        )
+    intake, y_error = take_in_with_errors(formula, table, weights, where, y_error, curve)
+    plan, chosen, frame, record, condition = intake
+    if robust and len(plan.products) > MAX_ROBUST_COLUMNS:
         raise RegressionError(
             f"Robust errors are for at most {MAX_ROBUST_COLUMNS} columns of numbers, and this "
             f"model has {len(plan.products)}. Use fewer terms, or the usual errors."
@@ -117,8 +128,26 @@ def result_of(
     levels = levels_in(plan, frame, declared_orders(plan, chosen))
     polynomials = polynomials_for(plan, partial(rows_in, chosen, plan), frame.scalings)
     design = design_for(plan, levels, polynomials, frame.scalings)
-    sums = design.sums(frame)
-    return Result(design, sums, record, frame, data=table, is_robust=is_robust, curve=curve)
+    sums, uncertainty = design.sums(frame), Uncertainty(robust, y_error)
+    return Result(design, sums, record, frame, data=table, uncertainty=uncertainty, curve=curve)
+
+
+def take_in_with_errors(
+    formula: Formula,
+    table: Dataset,
+    weights: Any,
+    where: str | None,
+    y_error: Any,
+    curve: str | None,
+) -> tuple[Intake, str | None]:
+    """The rows, weighted by any known errors; and the expression for those."""
+    if y_error is None:
+        return take_in(formula, table, weights, where), None
+    table, expression = with_y_error(table, y_error, weights)
+    logged = formula.response.parts[0].text if curve and formula.response.parts else None
+    intake = take_in(formula, table, weights_for(expression, logged), where)
+    refuse_bad_errors(expression, intake.frame)
+    return intake, expression
 
 
 def shaped_formula(text: str, table: Dataset, degree: int | None, curve: str | None) -> Formula:
@@ -179,9 +208,9 @@ def _rows_of_table(x: list[Any], y: list[Any], weights: Any) -> tuple[Frame, Row
     return intake.frame, intake.record
 
 
-def table_for(data: Any, weights: Any) -> Dataset:
+def table_for(data: Any, weights: Any, y_error: Any = None) -> Dataset:
     """The data for a model to keep. The lists of a dict are copied, as their owner may go on."""
-    check_same_index({"the data": data, "weights": weights})
+    check_same_index({"the data": data, "weights": weights, "y_error": y_error})
     return as_dataset(data, is_borrowed=not isinstance(data, dict))
 
 

@@ -40,6 +40,9 @@ def to_dict(result: Result, level: float = 0.95) -> dict[str, Any]:
         "r_squared": inference.r_squared,
         "adjusted_r_squared": inference.adjusted_r_squared,
         "sigma": inference.sigma,
+        "sst": _or_none(lambda: to_float(solution.sst)),
+        "ssr": _or_none(lambda: to_float(solution.ssr)),
+        "sse": _or_none(lambda: to_float(solution.sse)),
         "f_statistic": inference.overall_test.f_statistic,
         "f_p_value": inference.overall_test.p_value,
         "anova": None if result.is_robust else _or_none(lambda: anova(result, "sequential")),
@@ -58,12 +61,17 @@ def to_dict(result: Result, level: float = 0.95) -> dict[str, Any]:
         "levels": result.levels,
         "ranges": result.ranges,
         "where": result.record.where,
+        "y_error": result.uncertainty.y_error,
         "robust": result.is_robust,
+        "robust_kind": result.uncertainty.robust,
         "curve": result.curve,
         "dropped_rows": list(result.record.dropped_rows),
         "aliased": result.aliased,
         "warnings": [notice.message for notice in result.notices],
     }
+    if result.knows_errors:
+        values["chi_squared"] = _or_none(lambda: result.known_errors.chi_squared)
+        values["chi_squared_p_value"] = result.known_errors.chi_squared_p_value
     return {key: jsonable(value) for key, value in values.items()}
 
 

@@ -83,6 +83,16 @@ class Model:
         return self._result.is_robust
 
     @property
+    def robust_kind(self) -> str | None:
+        """HC3 or HC1, if the errors are robust."""
+        return self._result.uncertainty.robust
+
+    @property
+    def y_error(self) -> str | None:
+        """The column or the expression that gave the known errors."""
+        return self._result.uncertainty.y_error
+
+    @property
     def curve(self) -> str | None:
         """The kind of trendline, if the model is one."""
         return self._result.curve
@@ -173,6 +183,29 @@ class Model:
     @property
     def sigma(self) -> float:
         return self._result.inference.sigma
+
+    @property
+    def sst(self) -> float:
+        """The total sum of squares, which is `ssr` + `sse`."""
+        return to_float(self._result.solution.sst)
+
+    @property
+    def ssr(self) -> float:
+        """The sum of squares that the fit explains."""
+        return to_float(self._result.solution.ssr)
+
+    @property
+    def sse(self) -> float:
+        """The sum of the squared residuals."""
+        return to_float(self._result.solution.sse)
+
+    @property
+    def chi_squared(self) -> float:
+        return self._result.known_errors.chi_squared
+
+    @property
+    def chi_squared_p_value(self) -> float:
+        return self._result.known_errors.chi_squared_p_value
 
     @property
     def f_statistic(self) -> float:
@@ -288,11 +321,23 @@ class Model:
 
     @overload
     def interval(
-        self, new: Value, kind: str = ..., level: float = ..., weights: Weights = ...
+        self,
+        new: Value,
+        kind: str = ...,
+        level: float = ...,
+        weights: Weights = ...,
+        *,
+        y_error: Weights = ...,
     ) -> Interval: ...
     @overload
     def interval(
-        self, new: Values, kind: str = ..., level: float = ..., weights: Weights = ...
+        self,
+        new: Values,
+        kind: str = ...,
+        level: float = ...,
+        weights: Weights = ...,
+        *,
+        y_error: Weights = ...,
     ) -> list[Interval]: ...
     def interval(
         self,
@@ -300,36 +345,63 @@ class Model:
         kind: str = "prediction",
         level: float = 0.95,
         weights: Weights = None,
+        *,
+        y_error: Weights = None,
     ) -> Interval | list[Interval]:
         """(ŷ, lower, upper) for a new observation, or with kind="confidence" for the mean."""
-        from .prediction import interval, shaped_like
+        from .prediction import interval, shaped_like, weights_of
 
+        weights = weights_of(self._result, weights, y_error)
         return shaped_like(new, interval(self._result, new, kind, level, weights))
 
     @overload
     def inverse_predict(
-        self, y: Number, level: float = ..., weights: Weights = ..., replicates: int = ...
+        self,
+        y: Number,
+        level: float = ...,
+        weights: Weights = ...,
+        replicates: int = ...,
+        *,
+        y_error: Weights = ...,
     ) -> Interval: ...
     @overload
     def inverse_predict(
-        self, y: Numbers, level: float = ..., weights: Weights = ..., replicates: int = ...
+        self,
+        y: Numbers,
+        level: float = ...,
+        weights: Weights = ...,
+        replicates: int = ...,
+        *,
+        y_error: Weights = ...,
     ) -> list[Interval]: ...
     def inverse_predict(
-        self, y: Number | Numbers, level: float = 0.95, weights: Weights = None, replicates: int = 1
+        self,
+        y: Number | Numbers,
+        level: float = 0.95,
+        weights: Weights = None,
+        replicates: int = 1,
+        *,
+        y_error: Weights = None,
     ) -> Interval | list[Interval]:
         """(x, lower, upper) for a measured y, which may be the mean of several readings."""
         from .calibration import inverse_predict
-        from .prediction import shaped_like
+        from .prediction import shaped_like, weights_of
 
+        weights = weights_of(self._result, weights, y_error)
         return shaped_like(y, inverse_predict(self._result, y, level, weights, replicates))
 
     # Results out
 
     def summary(
-        self, level: float = 0.95, *, anova: str | None = None, test: Sequence[str] = ()
+        self,
+        level: float = 0.95,
+        *,
+        anova: str | None = None,
+        test: Sequence[str] = (),
+        brief: bool = False,
     ) -> Printout:
         """The report, with any kind of `anova` and any `test`. Its `save` writes a page."""
-        from .summary import summary
+        from .summary import brief_summary, summary
 
         more: list[Block] = []
         if anova:
@@ -338,7 +410,8 @@ class Model:
             more += anova_blocks(self._result, anova)
         if test:
             more.append(self.test(test).lines())
-        return Printout(summary(self._result, level, more), lambda: self.check().for_a_page())
+        report = (brief_summary if brief else summary)(self._result, level, more)
+        return Printout(report, lambda: self.check().for_a_page())
 
     def to_dict(self, level: float = 0.95) -> dict[str, Any]:
         """The results as strict JSON values, without those for each row."""

@@ -15,8 +15,9 @@ from ..tables.dataset import RowOrigin
 from ..tables.saving import fingerprint
 from .intake import RowRecord
 from .result import Result
+from .uncertainty import Uncertainty
 
-FORMAT = 2
+FORMAT = 3
 State = dict[str, Any]
 
 
@@ -32,7 +33,7 @@ def stored_result(result: Result) -> State:
         "record": stored_record(result.record),
         "frame": _stored_frame(result.frame) if result.has_rows else None,
         "ranges": result.ranges,
-        "is_robust": result.is_robust,
+        "uncertainty": tuple(result.uncertainty),
         "trendline": result.curve,
     }
 
@@ -44,9 +45,18 @@ def restored_result(state: State) -> Result:
     design = design_for(restored_plan(*state["plan"]), state["levels"], polynomials, scalings)
     sums, record = Sums(**state["sums"]), restored_record(state["record"])
     frame = state["frame"] and restored_frame(state["frame"])._replace(scalings=scalings)
-    options = {"is_robust": state["is_robust"], "curve": state["trendline"]}
+    if state["format"] == 2:
+        uncertainty = Uncertainty("HC3" if state["is_robust"] else None)
+    else:
+        uncertainty = Uncertainty(*state["uncertainty"])
     return Result(
-        design, sums, with_source(record, frame), frame, ranges=state["ranges"], **options
+        design,
+        sums,
+        with_source(record, frame),
+        frame,
+        ranges=state["ranges"],
+        uncertainty=uncertainty,
+        curve=state["trendline"],
     )
 
 

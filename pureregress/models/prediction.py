@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import nan, sqrt
@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from ..characters import folded, quoted
 from ..core import Column
 from ..document.wording import listed, significant
-from ..engine.conversion import as_list, check_same_index, index_of
+from ..engine.conversion import as_list, check_same_index, complete_column, index_of, is_single
 from ..engine.exact import floats
 from ..engine.exact import sqrt as exact_sqrt
 from ..engine.matrix import ModelMatrix
@@ -25,6 +25,7 @@ from ..tables.python_data import as_dataset
 from ..tables.text.kinds import NUMBER
 from .extrapolation import extrapolations, refuse_inestimable
 from .result import Result
+from .uncertainty import GIVEN_ERRORS, weights_for
 
 Interval = tuple[float, float, float]  # The estimate, and its lower and upper bound.
 INTERVALS = ("prediction", "confidence")
@@ -89,7 +90,7 @@ class Prediction:
             return fits, [t * error for error in factors]
         if self.kind == "prediction":
             factors = [f + 1 / (replicates * w) for f, w in zip(factors, self._weights())]
-        scale = t * inference.sigma
+        scale = t * inference.error_deviation
         return fits, [scale * sqrt(max(0, factor)) for factor in factors]
 
     def _weights(self) -> list[float]:
@@ -142,13 +143,6 @@ def shaped_like(new: Any, values: list[Value]) -> Value | list[Value]:
 
 
 # New values, however they are given, as complete rows that a model can be applied to.
-
-
-def is_single(new: Any) -> bool:
-    """Whether this is one value and not a collection."""
-    if isinstance(new, Dataset) or hasattr(new, "columns"):
-        return False
-    return isinstance(new, str) or not isinstance(new, Iterable) or getattr(new, "ndim", 1) == 0
 
 
 def as_rows(new: Any, predictors: Sequence[str]) -> Dataset:
@@ -252,8 +246,30 @@ def new_weights(result: Result, table: Dataset, weights: Any) -> Any:
     names = names_in(parse_expression(expression))
     if all(name in table for name in names):
         return expression
+    if result.knows_errors:
+        way_out = "Ask for a confidence interval"
+        if not result.undoes_log:
+            way_out = "Pass y_error=" if GIVEN_ERRORS in names else f"Give {listed(names)} too"
+        raise RegressionError(f"This interval needs the error of each new y. {way_out}.")
     column = "" if names == [GIVEN_WEIGHTS] else f", or give {listed(names)} too"
     raise RegressionError(
         "The model is weighted, so a prediction interval needs the weight of each new point. "
         f"Pass weights={column}."
     )
+
+
+def weights_of(result: Result, weights: Any, y_error: Any) -> Any:
+    """The weights of new observations, which for known errors are 1/s²."""
+    if y_error is None:
+        return weights
+    if weights is not None or not result.knows_errors or result.undoes_log:
+        raise RegressionError(
+            "y_error= takes the place of weights=, for a model that was fitted to y with known "
+            "errors. Leave it out."
+        )
+    if isinstance(y_error, str):
+        return weights_for(y_error)
+    errors = complete_column([y_error] if is_single(y_error) else y_error, "y_error")
+    if min(errors.integers) <= 0:
+        raise RegressionError("y_error has a value of 0 or less. Give errors above 0.")
+    return shaped_like(y_error, [float(1 / errors[row] ** 2) for row in range(len(errors))])

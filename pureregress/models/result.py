@@ -2,33 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from math import nan
 from typing import Any, NamedTuple
 
 from ..engine import diagnostics
 from ..engine.diagnostics import Influence
-from ..engine.exact import floats, to_float
-from ..engine.inference import Inference
+from ..engine.exact import floats, log10_of, to_float
+from ..engine.inference import Inference, KnownErrors
 from ..engine.sums import Sums
 from ..errors import Notice, RegressionError, Unavailable
 from ..formulas.design import Design
 from ..formulas.frame import GIVEN_WEIGHTS, Frame, Ranges
 from ..formulas.rounding import solve_design
-from ..formulas.syntax import Node
+from ..formulas.syntax import Node, names_in, parse_expression, spelled
 from ..tables.dataset import Dataset, FileDetails
 from ..tables.fields import Field
 from ..tables.python_data import ValueField, with_added_columns
 from ..tables.text.kinds import DATE, NUMBER, TEXT
-from .cautions import cautions, check_coefficients
-from .equation import equation
+from .cautions import cautions, check_coefficients, why_undefined
+from .equation import Origin, equation
 from .intake import RowRecord
 from .trendlines import exponentials
+from .uncertainty import GIVEN_ERRORS, USUAL, Uncertainty, scatter_against_errors
 
+TYPICAL = "That is a typical value, with half the rows above it. The mean is higher."
+_SECONDS_IN_A_DAY = 86_400
 _UNDONE_BY = {
     "log": "exp({})", "log2": "2^({})", "log10": "10^({})", "sqrt": "({})^2", "exp": "log({})",
 }  # fmt: skip
@@ -60,12 +64,14 @@ class Result:
         *,
         ranges: Ranges | None = None,
         data: Dataset | None = None,
-        is_robust: bool = False,
+        uncertainty: Uncertainty = USUAL,
         curve: str | None = None,
     ) -> None:
         self.design, self.sums, self.record = design, sums, record
         self._frame, self._ranges, self.given_data = frame, ranges, data
-        self.is_robust, self.curve = is_robust, curve
+        self.uncertainty, self.curve = uncertainty, curve
+        self.is_robust = uncertainty.robust is not None
+        self.knows_errors = uncertainty.y_error is not None
         self.solution = solution = solve_design(design, sums, record.rounding)
         check_coefficients(design, solution)
         self.coefficients = {design.names[k]: float(solution.b[k]) for k in solution.kept}
@@ -74,22 +80,41 @@ class Result:
 
     @cached_property
     def notices(self) -> list[Notice]:
-        return cautions(self.design, self.sums, self.solution, self.record, self._frame)
+        notices = cautions(self.design, self.sums, self.solution, self.record, self._frame)
+        if self.knows_errors:
+            return [*notices, *self._known_errors_notices()]
+        if self.solution.is_perfect:
+            notices.append(Notice("undefined", why_undefined(self.design, self.solution)))
+        return notices
+
+    def _known_errors_notices(self) -> Iterator[Notice]:
+        if self.solution.is_constant and self.design.terms:
+            yield Notice("constant", f"{self.response} is constant, so R² is undefined.")
+        for message in scatter_against_errors(self.known_errors):
+            yield Notice("scatter", message)
 
     @cached_property
     def inference(self) -> Inference:
         fit, names, log_weights = self.solution, self.design.names, self.record.log_weights
-        if not self.is_robust:
+        if self.knows_errors:
+            return KnownErrors(fit, names, log_weights)
+        if not (kind := self.uncertainty.robust):
             return Inference(fit, names, log_weights)
         from ..engine.robust import RobustInference
 
-        if 1 in (leverage := self.each_row(diagnostics.leverage)):
+        if kind == "HC3" and 1 in (leverage := self.each_row(diagnostics.leverage)):
             raise RegressionError(
                 f"{self.frame.place(leverage.index(1))} has leverage 1: it alone "
                 "decides a coefficient, so its error is unknown, and robust errors are undefined. "
                 "Leave the row out, or use the usual errors."
             )
-        return RobustInference(fit, names, log_weights, self.influences())
+        return RobustInference(fit, names, log_weights, self.influences(), kind)
+
+    @property
+    def known_errors(self) -> KnownErrors:
+        if not isinstance(self.inference, KnownErrors):
+            raise Unavailable("χ² needs the error of each y. Fit the model with y_error=.")
+        return self.inference
 
     def refuse_if_robust(self, what: str, instead: str) -> None:
         if self.is_robust:
@@ -120,7 +145,18 @@ class Result:
 
     @cached_property
     def equation(self) -> str:
-        return equation(self.design, self.sums, self.solution, self.undoes_log)
+        names = [name for name in self.record.dates if name in self.ranges]
+        origins = {spelled(name): self._first_moment(name) for name in names}
+        return equation(self.design, self.sums, self.solution, self.undoes_log, origins)
+
+    def _first_moment(self, name: str) -> Origin:
+        """Dates count from 1970, which is no place for a reader to start."""
+        from ..tables.text.dates import date_text
+
+        first, last = self.ranges[name]
+        start = Fraction(round(first * _SECONDS_IN_A_DAY), _SECONDS_IN_A_DAY)
+        label = f"({spelled(name)} − {date_text(start)})"
+        return Origin(start, label, log10_of(Fraction(last - first) or Fraction(1)))
 
     @cached_property
     def line(self) -> StraightLine | None:
@@ -157,7 +193,8 @@ class Result:
         note = f"Predictions are on the scale of {response.text}"
         if response.kind == "call" and response.value in _UNDONE_BY:
             undo = _UNDONE_BY[response.value].format("prediction")
-            return f"{note}; for {response.parts[0].text} itself, take {undo}."
+            typical = f" {TYPICAL}" if response.value.startswith("log") else ""
+            return f"{note}; for {response.parts[0].text} itself, take {undo}.{typical}"
         return f"{note}."
 
     def in_own_units(self, values: Iterable[float]) -> list[float]:
@@ -204,7 +241,8 @@ class Result:
 
     def influence(self, rows: Frame) -> Influence:
         """The same for some rows, such as `frame.take([3, 17])`."""
-        return Influence(self.solution, self.design.matrix(rows), self.design.y(rows), rows.weights)
+        x, y = self.design.matrix(rows), self.design.y(rows)
+        return Influence(self.solution, x, y, rows.weights, self.knows_errors)
 
     def looking_at(self, rows: Sequence[int]) -> Result:
         """The same fit, with only these of its rows at hand."""
@@ -247,7 +285,9 @@ class Result:
 
                 columns[name] = [moment(column[row]) for row in range(frame.size)]
             else:
-                columns["weights" if name == GIVEN_WEIGHTS else name] = floats(column)
+                columns[name.strip("()") if name in (GIVEN_WEIGHTS, GIVEN_ERRORS) else name] = (
+                    floats(column)
+                )
         fields: list[Field] = [
             ValueField(frame.spread(values, record.seen, None), name)
             for name, values in columns.items()
@@ -283,8 +323,28 @@ class Result:
         return {node.value: list(levels) for node, levels in factors if node.kind == "name"}
 
     @property
+    def names(self) -> list[str]:
+        """The columns of the data that the model speaks of."""
+        weights = self.record.weights
+        more = names_in(parse_expression(weights)) if weights else []
+        return [*names_in(self.design.response), *self.design.predictor_names, *more]
+
+    @cached_property
+    def unquoted(self) -> Callable[[str], str]:
+        return unquoting(self.names)
+
+    @property
     def ranges(self) -> Ranges:
         """The smallest and the largest value of each numeric predictor, where they are known."""
         if self._ranges is None:
             self._ranges = self.frame.ranges(self.design.numeric_names)
         return self._ranges
+
+
+def unquoting(names: Iterable[str]) -> Callable[[str], str]:
+    """Takes the backticks off these names, wherever they stand. Only a formula needs them."""
+    plain = {spelled(name): name for name in names if spelled(name) != name}
+    if not plain:
+        return str
+    pattern = re.compile("|".join(map(re.escape, plain)))
+    return partial(pattern.sub, lambda match: plain[match[0]])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
@@ -9,15 +10,17 @@ from typing import Any
 
 from ..characters import quoted
 from ..document import Document, Lines
-from ..document.wording import listed, p_value, significant
+from ..document.wording import listed, significant
 from ..engine.exact import sqrt, to_float, with_sign
 from ..engine.hypotheses import Statement, covariance_of, wald_test
+from ..engine.inference import FTest
 from ..errors import RegressionError, Unavailable
 from ..formulas.design import INTERCEPT
 from ..formulas.evaluation import constant
 from ..formulas.expressions import check
 from ..formulas.syntax import Node, names_in, parse_expression, spelled
 from .result import Result
+from .uncertainty import in_words
 
 Amounts = dict[str, Fraction]  # Of each coefficient. That of "" is a constant.
 
@@ -35,18 +38,16 @@ class HypothesisTest(dict[str, Any]):
         return self[name]
 
     def lines(self) -> Lines:
-        errors = ", with robust (HC3) errors" if self.robust else ""
+        errors = f", with robust ({self.robust_kind}) errors" if self.robust else ""
         equations = [text if "=" in text else f"{text} = 0" for text in self.statements]
         lines = [f"Test of {listed(equations)}{errors}:"]
         if "t" in self:
+            letter = "z" if math.isinf(self.df_residual) else "t"
             lines.append(
                 f"Left side minus right side {significant(self.estimate)}, standard error "
-                f"{significant(self.standard_error)}, t {significant(self.t, 4)}"
+                f"{significant(self.standard_error)}, {letter} {significant(self.t, 4)}"
             )
-        lines.append(
-            f"F {significant(self.f_statistic)} on {self.df} and {self.df_residual} degrees of "
-            f"freedom, p {p_value(self.p_value)}"
-        )
+        lines.append(in_words(FTest(*(self[key] for key in FTest._fields))))
         if self.p_value < 0.05:
             lines.append("At the 5% level, the data rejects this.")
         elif self.p_value >= 0.05:
@@ -69,12 +70,14 @@ def hypothesis_test(result: Result, texts: Sequence[Any]) -> HypothesisTest:
     if len(statements) == 1:
         gap = statements[0].gap(result.solution)
         test.update(estimate=to_float(gap), standard_error=inference.sigma, t=test.f_statistic)
-        if inference.df:
+        if inference.test_df:
             variance = covariance_of(inference, statements)[0][0]
             test["standard_error"] = sqrt(variance)
-            if variance and not result.solution.is_perfect:
+            if variance and inference.can_test:
                 test["t"] = with_sign(sqrt(gap**2 / variance), of=gap)
     test.update(statements=[text.strip() for text in texts], robust=result.is_robust)
+    if result.is_robust:
+        test["robust_kind"] = result.uncertainty.robust
     return test
 
 

@@ -9,7 +9,7 @@ from ..characters import quoted
 from ..engine.large.by_level import LevelSums
 from ..engine.sums import Sums
 from ..errors import RegressionError
-from ..formulas.frame import Ranges
+from ..formulas.frame import Frame, Ranges
 from ..formulas.plan import (
     Orders,
     Plan,
@@ -23,11 +23,12 @@ from ..formulas.syntax import parse_expression
 from ..formulas.terms import Formula
 from ..formulas.whole_column import scale_calls
 from ..tables.dataset import Dataset, RowOrigin
-from .fitting import announce, check_every_power, shaped_formula, table_for
-from .intake import RowRecord, no_rows, take_in
+from .fitting import announce, check_every_power, shaped_formula, table_for, take_in_with_errors
+from .intake import RowRecord, no_rows
 from .model import Model
 from .pickling import FORMAT, State, check_format, restored_plan, restored_record, stored_record
 from .result import Result
+from .uncertainty import Uncertainty
 
 
 def accumulate(
@@ -36,6 +37,7 @@ def accumulate(
     weights: Any = None,
     *,
     where: str | None = None,
+    y_error: Any = None,
     degree: int | None = None,
     curve: str | None = None,
 ) -> Accumulation:
@@ -46,9 +48,9 @@ def accumulate(
     >>> (first + second).fit().slope
     2.05
     """
-    table = table_for(batch, weights)
-    summed = batch_of(shaped_formula(formula, table, degree, curve), table, weights, where)
-    return Accumulation(summed._replace(degree=degree, curve=curve))
+    table = table_for(batch, weights, y_error)
+    summed, _ = batch_of(formula, table, weights, where, y_error, degree, curve)
+    return Accumulation(summed)
 
 
 class Accumulation:
@@ -97,6 +99,7 @@ class SummedBatch(NamedTuple):
     degree: int | None = None
     # If the condition names rows by number, what they are counted in. "" is this batch alone.
     numbering: str | None = None
+    y_error: str | None = None
 
     def plus(self, other: SummedBatch) -> SummedBatch:
         if cause := _mismatch(self, other):
@@ -123,31 +126,51 @@ class SummedBatch(NamedTuple):
             sums=sums, record=record, ranges=ranges, orders=orders, conventions=conventions
         )
 
-    def fit(self) -> Result:
+    def fit(self, sample: Frame | None = None) -> Result:
+        """A `sample` of the rows is enough to draw the fit."""
         if self.sums is None:
             raise no_rows(self.record)
         design = design_for(self.plan, levels_in(self.plan, self.sums, self.orders))
         sums = self.sums.laid_out(design.layout(self.plan.products))
-        result = Result(design, sums, self.record, ranges=self.ranges, curve=self.curve)
+        result = Result(
+            design,
+            sums,
+            self.record,
+            sample,
+            ranges=self.ranges,
+            uncertainty=Uncertainty(y_error=self.y_error),
+            curve=self.curve,
+        )
         if self.degree is not None:
             check_every_power(result)
         return result
 
 
-def batch_of(formula: Formula, whole: Dataset, weights: Any, where: str | None) -> SummedBatch:
-    _refuse_whole_columns(formula)
-    plan, table, frame, record, condition = take_in(formula, whole, weights, where)
+def batch_of(
+    formula: str,
+    whole: Dataset,
+    weights: Any = None,
+    where: str | None = None,
+    y_error: Any = None,
+    degree: int | None = None,
+    curve: str | None = None,
+) -> tuple[SummedBatch, Frame]:
+    """The sums of some rows, and those rows."""
+    shaped = shaped_formula(formula, whole, degree, curve)
+    _refuse_whole_columns(shaped)
+    intake, y_error = take_in_with_errors(shaped, whole, weights, where, y_error, curve)
+    plan, table, frame, record, condition = intake
     conventions = {
         (name, question): answer
         for name in [*frame.numbers, *frame.labels]
         for question, answer in table.field(name).conventions().items()
     }
     numbering = _numbering(whole.origin) if condition and condition.row_numbers else None
-    batch = SummedBatch(plan, None, record, {}, conventions=conventions, numbering=numbering)
-    if not frame.size:
-        return batch
-    sums, ranges = plan.sum_rows(frame), frame.ranges(plan.numeric_names)
-    return batch._replace(sums=sums, ranges=ranges, orders=declared_orders(plan, table))
+    batch = SummedBatch(plan, None, record, {}, {}, conventions, curve, degree, numbering, y_error)
+    if frame.size:
+        sums, ranges = plan.sum_rows(frame), frame.ranges(plan.numeric_names)
+        batch = batch._replace(sums=sums, ranges=ranges, orders=declared_orders(plan, table))
+    return batch, frame
 
 
 def _refuse_whole_columns(formula: Formula) -> None:
@@ -173,7 +196,7 @@ def _mismatch(first: SummedBatch, second: SummedBatch) -> str:
     mine, theirs = first.plan.formula, second.plan.formula
     if (mine.text, mine.dot, first.curve) != (theirs.text, theirs.dot, second.curve):
         return f'their formulas or columns differ ("{mine.text}", "{theirs.text}"). Use one'
-    if first.record.weights != second.record.weights:
+    if (first.record.weights, first.y_error) != (second.record.weights, second.y_error):
         return "their weights differ. Give every batch the same"
     if _condition(first) != _condition(second):
         conditions = " and ".join(quoted(b.record.where or "none") for b in (first, second))
@@ -230,6 +253,7 @@ def _stored_batch(batch: SummedBatch) -> State:
         "trendline": batch.curve,
         "degree": batch.degree,
         "numbering": batch.numbering,
+        "y_error": batch.y_error,
     }
 
 
@@ -238,5 +262,5 @@ def _restored_batch(state: State) -> SummedBatch:
     sums = state["sums"] and LevelSums(Sums(**state["sums"][0]), state["sums"][1])
     plan, record = restored_plan(*state["plan"]), restored_record(state["record"])
     reading = state["ranges"], state["orders"], state["conventions"]
-    shape = state["trendline"], state.get("degree")
-    return SummedBatch(plan, sums, record, *reading, *shape, state.get("numbering"))
+    newer = map(state.get, ["degree", "numbering", "y_error"])  # Format 2 lacks them.
+    return SummedBatch(plan, sums, record, *reading, state["trendline"], *newer)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from ..characters import shorten
-from ..document.wording import share
+from ..document.wording import share, significant
 from ..models.result import Result
 
 _LONGEST_EQUATION = 150
@@ -31,6 +31,9 @@ def rows_fitted(result: Result) -> str:
 
 
 def quality(result: Result) -> str:
+    if result.knows_errors:
+        chi_squared = significant(result.known_errors.chi_squared, 4)
+        return f"{rows_fitted(result)}, χ² = {chi_squared} on {result.inference.df} df"
     r_squared = result.inference.r_squared
     if math.isnan(r_squared):
         return f"{rows_fitted(result)}, R² undefined"

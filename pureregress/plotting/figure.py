@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from itertools import count
 from typing import Any, Literal, overload
 
@@ -44,6 +45,10 @@ class Drawable(ABC):
         self, renderer: plugins.Plugin, options: dict[str, Any], ending: str = ""
     ) -> str | bytes:
         """The drawing, which is for a file with this ending if there is one."""
+
+    @abstractmethod
+    def reworded(self, change: Callable[[str], str]) -> Drawable:
+        """The same plot, with a change to its words."""
 
     @overload
     def render(self, renderer: Literal["text", "svg"] = "text", **options: Any) -> str: ...
@@ -129,6 +134,17 @@ class Figure(Drawable):
         """A new figure with more layers, or with other settings."""
         return Figure(*self._given, *layers, **{**self._settings, **settings})
 
+    def reworded(self, change: Callable[[str], str]) -> Figure:
+        """The same figure, with a change to its labels, its legend and its notes."""
+        new = copy(self)
+        new._given = [_reworded(layer, change) for layer in self._given]
+        new.layers = tuple(_reworded(layer, change) for layer in self.layers)
+        new.x, new.y = (axis._replace(label=change(axis.label)) for axis in (self.x, self.y))
+        new.notes = tuple(map(change, self.notes))
+        labels = {"xlabel": new.x.label, "ylabel": new.y.label, "notes": new.notes}
+        new._settings = {**self._settings, **labels}
+        return new
+
     def __add__(self, other: Figure) -> Figure:
         """Both figures on this one's axes. The same points are drawn once."""
         if not isinstance(other, Figure):
@@ -188,3 +204,9 @@ def _grouped(layers: list[Layer]) -> list[Layer]:
         else layer
         for layer in layers
     ]
+
+
+def _reworded(layer: Layer, change: Callable[[str], str]) -> Layer:
+    if isinstance(layer, Line):
+        layer = layer._replace(note=change(layer.note))
+    return layer if isinstance(layer, Label) else layer._replace(label=change(layer.label))

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..document.wording import significant
-from ..engine.conversion import as_list
+from ..engine.conversion import as_list, is_single
 from ..engine.exact import floats
 from ..errors import RegressionError
-from ..models.prediction import INTERVALS, is_single
+from ..models.prediction import INTERVALS
 from ..models.result import Result
 from ..tables.python_data import as_dataset
 from . import captions, curves, data_plots
@@ -23,6 +23,7 @@ from .variables import (
     PlotVariable,
     arrangement,
     categories,
+    error_bars,
     predictor,
     rows_by_level,
     widest,
@@ -37,7 +38,11 @@ def scatter(result: Result, settings: dict[str, Any]) -> Figure:
     """The data alone."""
     plan = arrangement([result], "scatter")
     defaults = {**plan.settings, "notes": captions.rows_fitted(result)}
-    return Figure(*plan.points(plan.y.values, "", DATA), **{**defaults, **settings})
+    layers: list[Layer] = [
+        *plan.points(plan.y.values, "", DATA),
+        *error_bars(result, plan.x.values),
+    ]
+    return Figure(*layers, **{**defaults, **settings})
 
 
 def pairs(result: Result, settings: dict[str, Any]) -> Panels:
@@ -74,6 +79,7 @@ def fit(
         [*Extent.of(plan.y.values), *Coordinates().limits(settings.get("ylim"), "y")]
     )
     layers: list[Layer] = [*plan.points(plan.y.values, "observed", DATA)]
+    layers += error_bars(results[0], plan.x.values)
     spare = CURVE + len(results)  # The first group that no curve has.
     for index, result in enumerate(results):
         for fixed, xs, style in _series(result, plan, CURVE + index):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -17,7 +16,7 @@ from . import captions, fits, residual_plots
 from .figure import Figure
 from .fits import CURVE, DATA
 from .layers import Coordinates, Label, Layer, Line, Points, Reference
-from .variables import arrangement, has_legible_curves, predictor, strip_numbers
+from .variables import arrangement, has_legible_curves, predictor, strip_numbers, strokes
 
 _X, _Y = 1, 2  # The columns of a straight line's sums. Column 0 is the ones.
 _GUESS, _MISSES = 2, 3  # Groups.
@@ -80,11 +79,11 @@ def misses(result: Result, settings: dict[str, Any], guess: Any = None) -> Figur
         total += f" for {result.design.response.text}"
     if not has_legible_curves([result]):
         # Against the prediction, any model is the 1:1 line.
-        strokes = _miss_strokes(
+        misses = _miss_strokes(
             Points(result.fitted, result.observed, group=_MISSES), result.fitted, settings
         )
         figure = residual_plots.observed([result], settings)
-        return figure.add(strokes._replace(label="misses e", note=total))
+        return figure.add(misses._replace(label="misses e", note=total))
     plan = arrangement([result], "misses")
     seen, fitted = (plan.points(ys, "", _MISSES) for ys in (result.observed, result.fitted))
     layers = [_miss_strokes(points, on_fit.y, settings) for points, on_fit in zip(seen, fitted)]
@@ -108,11 +107,11 @@ def _misses_of_guess(result: Result, settings: dict[str, Any], guess: Guess) -> 
 
     slope, intercept = to_float(guess.slope), to_float(guess.intercept)
     guessed = [intercept + slope * x for x in xs]
-    strokes = _miss_strokes(Points(xs, ys, group=_GUESS), guessed, settings)
+    misses = _miss_strokes(Points(xs, ys, group=_GUESS), guessed, settings)
     notes = [captions.rows_fitted(result)] if result.record.where else []
     return Figure(
         Points(xs, ys, "observed", DATA),
-        strokes._replace(label="the guess's misses e"),
+        misses._replace(label="the guess's misses e"),
         drawn(guess, "guess", guess.sum_of_squares(result), _GUESS),
         drawn(line, "best", result.solution.sse, CURVE),
         **{**plan.settings, "notes": notes, **settings},
@@ -143,7 +142,7 @@ def loss(result: Result, settings: dict[str, Any], guess: Any = None) -> Figure:
         if abs(total - on_curve) > max(tops) / 1000:
             ends = [to_float(tried.slope)], [to_float(total)], [to_float(on_curve)]
             gap = f"its intercept adds {significant(total - on_curve)}"
-            gaps.append(_strokes(*ends, _GUESS)._replace(label=gap))
+            gaps.append(strokes(*ends, _GUESS)._replace(label=gap))
     reach = Fraction(sqrt((max(tops) - least) / sxx) or 1)
     slopes = [line.slope + reach * Fraction(step, _STEPS) for step in range(-_STEPS, _STEPS + 1)]
     label = "with the best intercept for each slope" if has_intercept else "through the origin"
@@ -170,7 +169,7 @@ def _miss_strokes(points: Points, fitted: Sequence[float], settings: dict[str, A
     """A stroke from each point to the fit, but for those of a crowd that longer ones hide."""
     is_magnified = settings.get("xlim") is not None or settings.get("xlog")
     if len(fitted) <= 2 * _STRIPS or is_magnified:
-        return _strokes(points.x, points.y, fitted, points.group)
+        return strokes(points.x, points.y, fitted, points.group)
     e = [y - fit for y, fit in zip(points.y, fitted)]
     highest: dict[int, int] = {}  # For each strip, the row with the highest residual.
     lowest: dict[int, int] = {}
@@ -181,15 +180,7 @@ def _miss_strokes(points: Points, fitted: Sequence[float], settings: dict[str, A
             lowest[strip] = row
     rows = sorted({*highest.values(), *lowest.values()})
     xs, ys, ends = ([column[row] for row in rows] for column in (points.x, points.y, fitted))
-    return _strokes(xs, ys, ends, points.group)
-
-
-def _strokes(
-    xs: Sequence[float], starts: Sequence[float], ends: Sequence[float], group: int | None
-) -> Line:
-    across = [x for x in xs for _ in range(3)]
-    up = [y for start, end in zip(starts, ends) for y in (start, end, math.nan)]
-    return Line(across, up, group=group, style="strokes")
+    return strokes(xs, ys, ends, points.group)
 
 
 def _sum_name(result: Result) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from math import ceil
 from typing import Any
@@ -60,6 +60,12 @@ class Panels(Drawable):
         empty_places = -len(places) % across
         padded = [*places, *[None] * empty_places]
         return [padded[start : start + across] for start in range(0, len(padded), across)]
+
+    def reworded(self, change: Callable[[str], str]) -> Panels:
+        new = copy(self)
+        new._places = [figure and figure.reworded(change) for figure in self._places]
+        new.figures, new.notes = tuple(filter(None, new._places)), tuple(map(change, self.notes))
+        return new
 
     def _drawn_by(
         self, renderer: plugins.Plugin, options: dict[str, Any], ending: str = ""

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..document.wording import listed
+from ..engine.conversion import is_single
 from ..errors import RegressionError
-from ..models.prediction import is_single
-from ..models.result import Result
+from ..models.result import Result, unquoting
 from ..tables.dataset import Dataset
 from ..tables.python_data import as_dataset
 from . import data_plots, fits, lessons, residual_plots
@@ -61,7 +61,8 @@ def plot_model(result: Result, kind: str | None = None, **options: Any) -> Drawa
     kind = _usual_kind([result], options) if kind is None else kind
     _check_kind(kind, list(KINDS), "a model")
     settings, own = _split_options(kind, options, result.record.files)
-    return KINDS[kind].of_model([result] if KINDS[kind].compares else result, settings, **own)
+    plot = KINDS[kind].of_model([result] if KINDS[kind].compares else result, settings, **own)
+    return plot.reworded(result.unquoted)
 
 
 def plot_models(results: Sequence[Result], kind: str | None = None, **options: Any) -> Drawable:
@@ -70,7 +71,8 @@ def plot_models(results: Sequence[Result], kind: str | None = None, **options: A
     _check_kind(kind, [name for name in KINDS if KINDS[name].compares], "several models")
     files = [file for result in results for file in result.record.files]
     settings, own = _split_options(kind, options, files)
-    return KINDS[kind].of_model(results, settings, **own)
+    names = [name for result in results for name in result.names]
+    return KINDS[kind].of_model(results, settings, **own).reworded(unquoting(names))
 
 
 def _files(data: Dataset) -> list[str]:

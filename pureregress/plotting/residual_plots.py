@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nlargest
 from itertools import compress
@@ -20,10 +19,10 @@ from .data_plots import histogram_of
 from .figure import Figure
 from .layers import Label, Layer, Line, Points, Reference
 from .panels import Panels, split_settings
-from .variables import PlotVariable, predictor, strip_numbers
+from .variables import PlotVariable, error_bars, predictor
 
 _MOST_LABELS = 5
-_SLICES, _LEAST_IN_A_SLICE = 8, 5
+_SLICES, _LEAST_IN_A_SLICE = 8, 4
 
 _MOST_ROWS = 20_000  # More would change nothing in so small a plot.
 _EXTREMES = 50
@@ -36,7 +35,9 @@ def observed(results: Sequence[Result], settings: dict[str, Any]) -> Figure:
     defaults = {"xlabel": f"predicted {response}", "ylabel": f"measured {response}"}
     clouds = [Points(result.fitted, result.observed) for result in results]
     line = Reference(slope=1, label="measured = predicted")
-    return _captioned(results, clouds, line, {**defaults, **settings})
+    figure = _captioned(results, clouds, line, {**defaults, **settings})
+    bars = error_bars(results[0], results[0].fitted) if len(results) == 1 else []
+    return figure.add(*bars) if bars else figure
 
 
 def residuals(
@@ -48,7 +49,9 @@ def residuals(
     defaults = {**xs[0].along_x(), "ylabel": "residual"}
     if len(results) == 1:
         defaults["notes"] = residual_notes(results[0])
-    return _captioned(results, clouds, Reference(y=0), {**defaults, **settings})
+    figure = _captioned(results, clouds, Reference(y=0), {**defaults, **settings})
+    bars = error_bars(results[0], xs[0].values, clouds[0].y) if len(results) == 1 else []
+    return figure.add(*bars) if bars else figure
 
 
 def histogram(result: Result, settings: dict[str, Any], bins: int | None = None) -> Figure:
@@ -125,23 +128,23 @@ def spread_of(rows: Result, x: PlotVariable, settings: dict[str, Any]) -> Figure
         math.sqrt(abs(r))
         for r in compress(rows.each_row(diagnostics.standardized_residuals), defined)
     ]
-    layers: list[Layer] = [Points(xs, sizes)]
-    means = _slice_means(xs, sizes)
-    if len(means) > 1 and not x.levels:
-        layers.append(Line([a for a, _ in means], [b for _, b in means], "local mean"))
+    layers = [Points(xs, sizes), *([] if x.levels else _local_mean(xs, sizes))]
     return Figure(*layers, **{**x.along_x(), "ylabel": "√|standardized residual|", **settings})
 
 
-def _slice_means(xs: list[float], ys: list[float]) -> list[tuple[float, float]]:
-    """The mean point of each slice of the plot that holds enough points."""
-    slices: dict[int, list[int]] = defaultdict(list)
-    for row, strip in enumerate(strip_numbers(xs, _SLICES)):
-        slices[strip].append(row)
-    return sorted(
-        (sum(xs[row] / len(rows) for row in rows), sum(ys[row] for row in rows) / len(rows))
-        for rows in slices.values()
-        if len(rows) >= _LEAST_IN_A_SLICE
-    )
+def _local_mean(xs: Sequence[float], ys: Sequence[float]) -> list[Layer]:
+    """A line through the mean point of each run of neighbours along x. Equal x stay together."""
+    size = max(len(xs) // _SLICES, _LEAST_IN_A_SLICE)
+    runs: list[list[int]] = [[]]
+    for turn, row in enumerate(sorted(range(len(xs)), key=xs.__getitem__)):
+        has_room = len(xs) - turn >= _LEAST_IN_A_SLICE
+        if len(runs[-1]) >= size and has_room and xs[row] != xs[runs[-1][-1]]:
+            runs.append([])
+        runs[-1].append(row)
+    if len(runs) < 2:
+        return []
+    across, up = ([sum(v[row] / len(run) for row in run) for run in runs] for v in (xs, ys))
+    return [Line(across, up, "local mean")]
 
 
 def leverage(result: Result, settings: dict[str, Any]) -> Figure:
@@ -225,9 +228,8 @@ def overview(result: Result, settings: dict[str, Any]) -> Panels:
     x = PlotVariable(f"predicted {response}", rows.each_row(diagnostics.fitted))
     y = f"residual of {response}" if result.undoes_log else "residual"
     first = {**x.along_x(), "ylabel": y, "title": "Is there a bend?", **each}
-    figures = [
-        Figure(Points(x.values, rows.each_row(diagnostics.residuals)), Reference(y=0), **first)
-    ]
+    e = rows.each_row(diagnostics.residuals)
+    figures = [Figure(Points(x.values, e), Reference(y=0), *_local_mean(x.values, e), **first)]
     notes = residual_notes(result)
     if not result.solution.is_perfect:
         figures += [

@@ -5,15 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from operator import add, sub
 from typing import Any, NamedTuple
 
 from ..characters import quoted
 from ..engine.exact import floats
 from ..errors import RegressionError
+from ..formulas.syntax import parse_expression
 from ..models.result import Result
 from ..tables.dataset import Dataset, without
 from ..tables.text.kinds import DATE, TEXT
-from .layers import Points
+from .layers import Line, Points
 
 MOST_GROUPS = 6  # More cannot be told apart by colour or shape.
 
@@ -176,3 +178,23 @@ def arrangement(results: Sequence[Result], kind: str) -> Arrangement:
     raise RegressionError(
         f'The plot "{kind}" needs {needs}, unlike {found}. Use the kind "observed".'
     )
+
+
+def strokes(
+    xs: Sequence[float], starts: Sequence[float], ends: Sequence[float], group: int | None
+) -> Line:
+    across = [x for x in xs for _ in range(3)]
+    up = [y for start, end in zip(starts, ends) for y in (start, end, math.nan)]
+    return Line(across, up, group=group, style="strokes")
+
+
+def error_bars(
+    result: Result, xs: Sequence[float], heights: Sequence[float] | None = None
+) -> list[Line]:
+    """Any known errors, around y or other heights. As strokes, every renderer can draw them."""
+    if not result.uncertainty.y_error:
+        return []
+    errors = result.values_of(parse_expression(result.uncertainty.y_error))
+    ys = result.observed if heights is None else heights
+    bars = strokes(xs, list(map(sub, ys, errors)), list(map(add, ys, errors)), group=0)
+    return [bars._replace(label="error bars")]

@@ -45,7 +45,10 @@ def _by_centering(sheet: Worksheet) -> Iterator[Step]:
         sums += sheet.picture("centered")
     yield Step("Center the data", why, sums)
 
-    why = sentence("This slope makes the squared misses of $dy = a·dx$ as small as they can be.")
+    why = sentence(
+        "This slope makes the squared misses of $dy = {a}·dx$ as small as they can be.",
+        a=sheet.letters.slope,
+    )
     yield Step("The slope", why, [Calculation(sheet.coefficient(1), sxy / sxx)])
     yield from _intercept(sheet)
     if not sheet.fit.is_constant:
@@ -117,7 +120,10 @@ def _through_the_origin(sheet: Worksheet) -> Iterator[Step]:
     why = "The line must pass through the origin, so the values are used uncentered."
     yield Step("Form the sums", why, sums)
 
-    why = sentence("This slope makes the squared misses of $ŷ = a·x$ as small as they can be.")
+    why = sentence(
+        "This slope makes the squared misses of $ŷ = {a}·x$ as small as they can be.",
+        a=sheet.letters.slope,
+    )
     slope = Calculation(sheet.coefficient(1), sxy / sxx)
     yield Step("The slope", why, [slope, Highlight(sheet.result.equation)])
 
@@ -171,9 +177,11 @@ def correlation_step(sheet: Worksheet) -> Step:
 def curve_step(sheet: Worksheet) -> Step:
     role = "the power" if sheet.result.curve == "power" else "the rate in the exponent"
     why = sentence(
-        "Undoing the logarithm makes the intercept $b$ a factor $exp(b)$, and the slope $a$ "
+        "Undoing the logarithm makes the intercept ${b}$ a factor $exp({b})$, and the slope ${a}$ "
         "{role}. The other steps stay on the scale of the logarithm.",
         role=role,
+        a=sheet.letters.slope,
+        b=sheet.letters.intercept,
     )
     factor = undone(sheet, sheet.coefficient(0))
     return Step("Back to the curve", why, [*factor, Highlight(sheet.result.equation)])

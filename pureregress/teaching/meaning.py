@@ -9,8 +9,8 @@ from itertools import product
 from math import exp, expm1, log, prod
 from typing import NamedTuple, Union
 
-from ..document.wording import listed, share, significant
-from ..engine.exact import close_root, to_float
+from ..document.wording import listed, rounded, significant
+from ..engine.exact import close_root, is_whole, to_float
 from ..engine.hypotheses import Statement, covariance_of
 from ..formulas.design import Design, PlainColumn
 from ..formulas.expressions import scale_arguments
@@ -21,15 +21,15 @@ from ..models.trends import UNITS, unit_for
 
 _MOST_VARIABLES = 20
 _MOST_SENTENCES = 8  # About any one of them.
-_DIGITS = 4
+_DIGITS, _DIGITS_OF_A_PERCENTAGE = 3, 2
 _LARGEST_LOG_RATIO = 6  # Beyond e⁶, a percentage says nothing to a reader.
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _LOG_OF_BASE = {"log": 1.0, "log2": log(2), "log10": log(10)}
 _STEPS_OF_LOGS = {
-    "log": ("1% more {}", Fraction(log(1.01))),
-    "log2": ("twice the {}", Fraction(1)),
-    "log10": ("ten times the {}", Fraction(1)),
+    "log": ("1% higher", Fraction(log(1.01))),
+    "log2": ("twice as high", Fraction(1)),
+    "log10": ("ten times as high", Fraction(1)),
 }
 
 # A value for some expressions and a level for some factors. The rest are 0, or at their baseline.
@@ -102,29 +102,36 @@ def _steps(result: Result, text: str) -> list[tuple[str, Setting]]:
         words, size = _step_of(result, design.expressions[text])
         return [(words, {text: size})]
     node, (baseline, *levels) = design.factors[text]
-    start = f"the baseline, {baseline}," if node.kind == "name" else _at_level(node, baseline)
-    return [(f"having {_at_level(node, to)} rather than {start}", {text: to}) for to in levels]
+    if node.kind != "name":
+        start = _at_level(node, baseline)
+        return [(f"{_at_level(node, to)} rather than {start}", {text: to}) for to in levels]
+    start = f"the baseline, {baseline}"
+    return [(f"{node.text} is {to} rather than {start}", {text: to}) for to in levels]
 
 
 def _step_of(result: Result, node: Node) -> tuple[str, Fraction]:
     if _is_logarithm(node):
         words, size = _STEPS_OF_LOGS[node.value]
-        return words.format(node.parts[0].as_operand()), size
-    if node.kind == "name" and node.value in result.record.dates:
+        return f"{node.parts[0].as_operand()} is {words}", size
+    if _is_date(result, node):
         unit = unit_for(*result.ranges[node.value])
-        return f"one {unit} later in {node.text}", UNITS[unit]
+        return f"{node.text} is one {unit} later", UNITS[unit]
+    if _is_yes_or_no(result, node):
+        return f"{node.text} is yes (1) rather than no (0)", Fraction(1)
     if node.text in result.design.scalings and all(scale_arguments(node)):
-        deviation = significant(result.design.scalings[node.text][1], _DIGITS)
-        return f"one more standard deviation ({deviation}) of {node.parts[0].text}", Fraction(1)
-    return f"one more unit of {node.as_operand()}", Fraction(1)
+        deviation = _about(result.design.scalings[node.text][1])
+        return f"{node.parts[0].text} is one standard deviation ({deviation}) higher", Fraction(1)
+    return f"{node.as_operand()} is one unit higher", Fraction(1)
 
 
 def _settings(result: Result, text: str) -> list[tuple[str, Setting]]:
-    """Where to hold a partner: a factor at each of its levels, and a number at its mean."""
+    """Where to hold a partner: a factor or a yes or no at each level, and a number at its mean."""
     design = result.design
     if text in design.factors:
         node, levels = design.factors[text]
         return [(_at_level(node, level), {text: level}) for level in levels]
+    if _is_yes_or_no(result, design.expressions[text]):
+        return [(f"{text} = no", {text: Fraction(0)}), (f"{text} = yes", {text: Fraction(1)})]
     if (alone := PlainColumn(((text, 1),))) not in design.plain:
         return []
     mean = result.sums.mean(design.plain.index(alone))
@@ -139,42 +146,44 @@ def _comparisons(
     start = {text: value for setting in held.values() for text, value in setting.items()}
     for words, step in steps:
         if change := difference(result, start, {**start, **step}):
-            opening = (
-                f"With {listed(list(held))}, {words}" if held else words[0].upper() + words[1:]
-            )
-            yield f"{opening} goes with {_change(result, change)}."
+            opening = f"With {listed(list(held))}, where" if held else "Where"
+            yield f"{opening} {words}, {_change(result, change)}."
 
 
 def _change(result: Result, change: Estimate) -> str:
-    """an average rent that is 12 higher (95% interval: 9 to 15 higher)"""
+    """rent is on average about 12 higher (95% interval: 9 to 15)"""
     response, margin = result.design.response, change.margin or 0
     values = [change.value, change.value - margin, change.value + margin]
-    what, unit = f"an average {response.as_operand()}", ""
+    what, unit, digits = f"{response.as_operand()} is on average", "", _DIGITS
     if _is_logarithm(response):
         logs = [value * Fraction(_LOG_OF_BASE[response.value]) for value in values]
         if max(map(abs, logs)) < _LARGEST_LOG_RATIO:
             values = [Fraction(100 * expm1(each)) for each in logs]
-            what, unit = f"a typical {response.parts[0].as_operand()}", "%"
-    middle, low, high = (size + unit for size in _sizes(values))
-    if not change.value:
-        claim = f"{what} that is the same"
-    else:
-        claim = f"{what} that is {middle} {'higher' if change.value > 0 else 'lower'}"
+            what = f"{response.parts[0].as_operand()} is typically"
+            unit, digits = "%", _DIGITS_OF_A_PERCENTAGE
+    middle, low, high = (size + unit for size in _sizes(values, digits))
+    claim = f"{what} the same"
+    if change.value:
+        claim = f"{what} about {middle} {'higher' if change.value > 0 else 'lower'}"
     if not margin:
         return claim
     if values[1] > 0:
-        return f"{claim} (95% interval: {low} to {high} higher)"
+        return f"{claim} (95% interval: {low} to {high})"
     if values[2] < 0:
-        return f"{claim} (95% interval: {high} to {low} lower)"
+        return f"{claim} (95% interval: {high} to {low})"
     return f"{claim} (95% interval: {low} lower to {high} higher, so the direction is not sure)"
 
 
-def _sizes(values: list[Fraction]) -> list[str]:
+def _sizes(values: list[Fraction], digits: int) -> list[str]:
     """Without their signs, and with digits enough to tell the ends of the interval apart."""
-    digits = _DIGITS
-    while digits < 15 and len({significant(v, digits) for v in values}) < len(set(values)):
+    while digits < 15 and len({rounded(v, digits) for v in values}) < len(set(values)):
         digits += 1
-    return [significant(abs(value), digits) for value in values]
+    return [_about(abs(value), digits) for value in values]
+
+
+def _about(value: Fraction | float, digits: int = _DIGITS) -> str:
+    """Prose has few digits, even of a large number: 10100 for 10069."""
+    return significant(Fraction(rounded(value, digits)), digits)
 
 
 def _curve(result: Result, text: str, is_alone: bool) -> Iterator[str]:
@@ -192,10 +201,10 @@ def _curve(result: Result, text: str, is_alone: bool) -> Iterator[str]:
     first, last = (Fraction(sum(k * b * x ** (k - 1) for k, b in terms)) for x in (low, high))
     words, size = _step_of(result, node)
     ends = [
-        f"{significant(slope * size, _DIGITS)} at {text} = {_shown(result, node, x)}"
+        f"{_about(slope * size)} at {text} = {_shown(result, node, x)}"
         for slope, x in [(first, low), (last, high)]
     ]
-    yield f"Its slope, in {design.response.text} for {words}, is {listed(ends)}."
+    yield f"Where {words}, {design.response.text} changes by about {listed(ends)}."
     if _degree(design, text) == 2 and first * last < 0:
         turn = low + (high - low) * first / (first - last)  # A parabola's slope is a line.
         extreme = "highest" if first > 0 else "lowest"
@@ -209,6 +218,8 @@ def _intercept(result: Result, free: list[str]) -> Iterator[str]:
     design, start = result.design, value_at(result, {})
     if start is None or len(free) < len(design.expressions) + len(design.factors):
         return
+    if any(_is_date(result, node) for node in design.expressions.values()):
+        return  # It is the height in 1970, which tells a reader nothing.
     value = _fitted_value(result, start.value)
     if not free:
         yield f"With no predictor, the fit gives every row {value}."
@@ -230,11 +241,13 @@ def _fitted_value(result: Result, value: Fraction) -> str:
     response = result.design.response
     if _is_logarithm(response) and abs(value) < 300:
         typical = exp(to_float(value) * _LOG_OF_BASE[response.value])
-        return f"a typical {response.parts[0].as_operand()} of {significant(typical, _DIGITS)}"
-    return f"an average {response.as_operand()} of {significant(value, _DIGITS)}"
+        return f"a typical {response.parts[0].as_operand()} of {_about(typical)}"
+    return f"an average {response.as_operand()} of {_about(value)}"
 
 
 def _at_zero(result: Result, node: Node) -> str:
+    if _is_yes_or_no(result, node):
+        return f"{node.text} = no"
     if _is_logarithm(node):
         return f"{node.parts[0].text} = 1"
     if node.text in result.design.scalings and scale_arguments(node)[0]:
@@ -253,24 +266,29 @@ def _is_never_zero(result: Result, node: Node) -> bool:
 def _closeness(result: Result) -> Iterator[str]:
     design, inference = result.design, result.inference
     response, is_weighted = design.response, bool(result.record.weights)
+    if result.knows_errors:  # Then χ² has told how close the fit is.
+        return
     if result.solution.is_perfect:
         yield "The fit passes through every row, which leaves nothing to tell how sure it is."
         return
     if design.terms:
         variation = "weighted variation" if is_weighted else "variation"
         around = "its mean" if design.has_intercept else "0"
+        r_squared = _sizes([inference.explained_share, Fraction(1)], _DIGITS)[0]
         yield (
-            f"R² is {share(inference.r_squared)}: the fit accounts for that share of the "
+            f"R² is {r_squared}: the fit accounts for that share of the "
             f"{variation} of {response.text} around {around}."
         )
     row, sigma = "a row of weight 1" if is_weighted else "a row", inference.sigma
     miss = f"typically misses the {response.as_operand()} of {row} by about that much"
     if _is_logarithm(response) and sigma * _LOG_OF_BASE[response.value] < _LARGEST_LOG_RATIO:
-        factor = _sizes([Fraction(exp(sigma * _LOG_OF_BASE[response.value])), Fraction(1)])[0]
+        factor = _sizes(
+            [Fraction(exp(sigma * _LOG_OF_BASE[response.value])), Fraction(1)], _DIGITS
+        )[0]
         miss += f", and so its {response.parts[0].as_operand()} by a factor of about {factor}"
-    yield f"σ is {significant(sigma, _DIGITS)}: the fit {miss}."
+    yield f"σ is {_about(sigma)}: the fit {miss}."
     if result.is_robust:
-        yield "That is over all the rows. The intervals are robust, and let it differ between them."
+        yield "That is over all the rows. The intervals allow each row its own scatter."
 
 
 # Names and values
@@ -297,9 +315,26 @@ def _at_level(node: Node, level: str) -> str:
     return f"not ({node.text})"
 
 
+def _is_date(result: Result, node: Node) -> bool:
+    return node.kind == "name" and node.value in result.record.dates
+
+
+def _is_yes_or_no(result: Result, node: Node) -> bool:
+    """Whether it is a column of just 0 and 1. Between those two, any other x is more than x²."""
+    if node.kind != "name" or result.ranges.get(node.value) != (0, 1) or _is_date(result, node):
+        return False
+    if (alone := PlainColumn(((node.text, 1),))) in result.design.plain:
+        k = result.design.plain.index(alone)
+        return result.sums.product(k, k) == result.sums.product(0, k)
+    return result.has_rows and is_whole(result.frame.numbers[node.value])
+
+
 def _shown(result: Result, node: Node, value: Fraction) -> str:
-    is_date = node.kind == "name" and node.value in result.record.dates
-    return show_values([value], "date" if is_date else "number")[0]
+    """A value of a predictor, with digits enough to place it within the data."""
+    if _is_date(result, node):
+        return show_values([value], "date")[0]
+    ends = map(Fraction, result.ranges.get(node.value, ()) if node.kind == "name" else ())
+    return "-" * (value < 0) + _sizes([value, *ends], _DIGITS)[0]
 
 
 # What a fit gives at one setting of its variables, or how far it differs between two.
@@ -345,7 +380,7 @@ def _estimate(result: Result, amounts: Sequence[Fraction]) -> Estimate | None:
     for k, relation in fit.left_out.items():
         if amounts[k] != sum(a * relation.b[j] for j, a in combination.amounts.items()):
             return None
-    if fit.is_perfect:
+    if not result.inference.can_test:
         return Estimate(combination.gap(fit), None)
     variance = covariance_of(result.inference, [combination])[0][0]
     margin = Fraction(result.inference.critical_t()) * close_root(variance)

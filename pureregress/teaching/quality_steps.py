@@ -11,6 +11,7 @@ from ..document.wording import UNDEFINED, counted, p_value
 from ..engine.exact import close_root, log10_of
 from ..errors import BeyondFloats
 from ..models.cautions import why_undefined
+from ..models.uncertainty import scatter_against_errors
 from .calculation import FLOAT_DIGITS, Calculation, Quantity
 from .line_steps import spreads
 from .worksheet import USUAL_DIGITS, RowTable, Step, Worksheet, with_gap
@@ -95,6 +96,15 @@ def _variation_from_summary(sheet: Worksheet) -> Step:
 
 
 def certainty_steps(sheet: Worksheet) -> Iterator[Step]:
+    if sheet.result.knows_errors:
+        yield _chi_squared_step(sheet)
+        is_plain_line = sheet.is_line and not sheet.design.has_poly
+        yield (
+            _slope_step(sheet, sheet.quantity("1", 1))
+            if is_plain_line
+            else _coefficients_step(sheet)
+        )
+        return
     if sheet.fit.is_perfect:
         yield Step("How sure is the fit?", why_undefined(sheet.design, sheet.fit))
         return
@@ -113,6 +123,42 @@ def certainty_steps(sheet: Worksheet) -> Iterator[Step]:
         yield _coefficients_step(sheet)
 
 
+def _chi_squared_step(sheet: Worksheet) -> Step:
+    known = sheet.result.known_errors
+    why = sentence(
+        "Each miss is measured in its own error $s$. If the errors are right, $χ²$ is about as "
+        "large as its degrees of freedom: the rows, less the coefficients."
+    )
+    verdict = "There is no degree of freedom here, so it tests nothing."
+    if known.df:
+        verdict = (
+            f"With {counted(known.df, 'degree')} of freedom, the p-value is "
+            f"{p_value(known.chi_squared_p_value)}: the chance of a larger one."
+        )
+    chi_squared = Calculation(sheet.quantity("χ²", sheet.fit.sse), "Σ(e / s)²")
+    items: list[Calculation | Block] = [chi_squared, verdict, *scatter_against_errors(known)]
+    return Step("Do the errors account for the scatter?", why, items)
+
+
+def _robust_errors(sheet: Worksheet) -> tuple[str, str]:
+    """How each row's miss is enlarged: in words, and as a formula around {}."""
+    if sheet.result.uncertainty.robust == "HC1":
+        words = "$e$, with all the squares enlarged by $n / (n − p)$"
+        return words, "Σ({}·e)²·n / (n − p)"
+    return "$e / (1 − h)$, where the leverage $h$ is its pull on the fit", "Σ({}·e / (1 − h))²"
+
+
+def _letter(sheet: Worksheet) -> str:
+    """With known errors, t has the normal distribution and is called z."""
+    return "z" if sheet.result.knows_errors else "t"
+
+
+def _distribution(sheet: Worksheet) -> str:
+    if sheet.result.knows_errors:
+        return "the normal distribution"
+    return f"{counted(sheet.result.inference.df, 'degree')} of freedom"
+
+
 def _standard_error(sheet: Worksheet, k: int) -> Quantity:
     return sheet.quantity("SE", close_root(sheet.result.inference.covariance(k, k)))
 
@@ -127,12 +173,17 @@ def _intervals(sheet: Worksheet) -> dict[str, tuple[float, float]]:
 def _slope_step(sheet: Worksheet, sigma: Quantity) -> Step:
     error, (sxx, _, _) = _standard_error(sheet, 1), sheet.line_sums()
     if sheet.result.is_robust:
+        words, formula = _robust_errors(sheet)
         why = sentence(
-            "The standard error is robust (HC3). In place of one $σ$ for all rows, each has its "
-            "own miss $e$, enlarged by how far its leverage $h$ has pulled the line towards it."
+            "The standard error is robust ({kind}). In place of one $σ$ for all rows, each has its "
+            f"own miss, {words}.",
+            kind=sheet.result.uncertainty.robust,
         )
-        x = "dx" if sheet.design.has_intercept else "x"
-        first = Calculation(error, f"√(Σ({sheet.w}{x}·e / (1 − h))²) / {sxx.symbol}")
+        x = sheet.w + ("dx" if sheet.design.has_intercept else "x")
+        first = Calculation(error, f"√({formula.format(x)}) / {sxx.symbol}")
+    elif sheet.result.knows_errors:
+        why = sentence("The errors are in the weights, so the scatter plays no part.")
+        first = Calculation(error, sigma / sxx.root())
     else:
         why = sentence(
             "The slope is uncertain by the scatter, divided by how widely $x$ is spread."
@@ -146,13 +197,14 @@ def _slope_test(sheet: Worksheet, error: Quantity) -> Iterator[Calculation | Blo
     if not error.value:  # As a robust one can be.
         yield sentence("With a standard error of 0, $t$ is undefined.")
         return
-    factor = sheet.quantity("t₉₅", inference.critical_t())
-    yield Calculation(sheet.quantity("t", inference.t_values[name]), slope / error)
+    factor = sheet.quantity(f"{_letter(sheet)}₉₅", inference.critical_t())
+    yield Calculation(sheet.quantity(_letter(sheet), inference.t_values[name]), slope / error)
     yield sentence(
-        "With {df} of freedom, the p-value is {p}: the chance of a $t$ so far from 0 if the true "
-        "slope were 0. Of all such $t$, 95% lie within $t₉₅ ≈ {factor}$ of 0, which gives the 95% "
+        "With {df}, the p-value is {p}: the chance of a ${t}$ so far from 0 if the true slope were "
+        "0. Of all such ${t}$, 95% lie within ${t}₉₅ ≈ {factor}$ of 0, which gives the 95% "
         "interval of the slope:",
-        df=counted(inference.df, "degree"),
+        df=_distribution(sheet),
+        t=_letter(sheet),
         p=p_value(inference.p_values[name]),
         factor=factor.shown(),
     )
@@ -162,7 +214,9 @@ def _slope_test(sheet: Worksheet, error: Quantity) -> Iterator[Calculation | Blo
         yield Calculation(sheet.quantity("lower", low, guard), slope - factor * error)
         yield Calculation(sheet.quantity("upper", high, guard), slope + factor * error)
     else:
-        yield sentence("$a ± t₉₅·SE$, which passes the range of a float.")
+        yield sentence(
+            "${b} ± {t}·SE$, which passes the range of a float.", b=slope.symbol, t=factor.symbol
+        )
 
 
 def _guard_for_interval(estimate: Quantity, error: Quantity) -> int:
@@ -177,8 +231,14 @@ def _coefficients_step(sheet: Worksheet) -> Step:
     inference = sheet.result.inference
     if sheet.result.is_robust:
         why = sentence(
-            "The standard errors $SE$ are robust (HC3). In place of one $σ$ for all rows, each has "
-            "its own miss, $e / (1 − h)$, where $h$ is its leverage."
+            "The standard errors $SE$ are robust ({kind}). In place of one $σ$ for all rows, each "
+            f"has its own miss, {_robust_errors(sheet)[0]}.",
+            kind=sheet.result.uncertainty.robust,
+        )
+    elif sheet.result.knows_errors:
+        why = sentence(
+            "The elimination also inverts the table of sums. The errors are in the weights, so the "
+            "diagonal $v$ of the inverse gives each standard error as $SE = √v$."
         )
     else:
         why = sentence(
@@ -186,10 +246,11 @@ def _coefficients_step(sheet: Worksheet) -> Step:
             "how much of the scatter reaches each coefficient: its standard error is $SE = σ·√v$."
         )
     test = sentence(
-        "Then $t = estimate / SE$, and the 95% interval is $estimate ± t₉₅·SE$, where "
-        "$t₉₅ ≈ {factor}$ for {df} of freedom.",
+        "Then ${t} = estimate / SE$, and the 95% interval is $estimate ± {t}₉₅·SE$, where "
+        "${t}₉₅ ≈ {factor}$ for {df}.",
         factor=sheet.shown(inference.critical_t()),
-        df=counted(inference.df, "degree"),
+        df=_distribution(sheet),
+        t=_letter(sheet),
     )
     return Step("How sure are the coefficients?", why, [test, _coefficients_table(sheet)])
 
@@ -205,7 +266,7 @@ def _coefficients_table(sheet: Worksheet) -> Grid:
         if not sheet.result.is_robust:
             cells[Math("v")] = sheet.shown(fit.inverse(k, k))
         cells[Math("SE")] = error.shown()
-        cells[Math("t")] = sheet.shown(t) if isfinite(t) else UNDEFINED
+        cells[Math(_letter(sheet))] = sheet.shown(t) if isfinite(t) else UNDEFINED
         for heading, end in zip(["lower", "upper"], intervals[name]):
             cells[heading] = sheet.shown(end, guard) if isfinite(end) else _TOO_LARGE
         rows.append(cells)

@@ -25,11 +25,12 @@ class Dice:
         return sorted(options, key=lambda _: self._random())[:count]
 
 
-def round_points(setting: Setting, dice: Dice) -> tuple[list[int], list[int]]:
+def round_points(setting: Setting, dice: Dice, rows: int | None) -> tuple[list[int], list[int]]:
     """Whole numbers x and y, whose means and coefficients have at most two decimals."""
     is_line = len(setting.trend) == 2
     # With other numbers of rows, a quadratic's elimination runs into endless decimals.
     n = dice.choose(range(5, 11) if is_line else [5, 5, 7, 8])
+    n = rows or n  # The dice are thrown in any case, so that a seed keeps its problem.
     while True:
         x = _scattered(setting, n, dice) if is_line else _evenly_spaced(setting, n, dice)
         if _is_round(Fraction(sum(x), n)):

@@ -5,7 +5,7 @@ Every result in it is the engine's own. The working chooses the symbols, the dig
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from numbers import Integral
 from typing import Any
@@ -21,7 +21,7 @@ from .meaning import meaning
 from .prediction_steps import prediction_steps
 from .quality_steps import certainty_steps, quality_steps
 from .system_steps import polynomial_step, system_steps
-from .worksheet import Explanation, Step, WorkingOptions, Worksheet, with_gap
+from .worksheet import Explanation, Letters, Step, WorkingOptions, Worksheet, with_gap
 
 MOST_ROWS = 100_000
 
@@ -35,12 +35,14 @@ def explain(
     digits: int | None = None,
     all_rows: bool = False,
     plot: bool = True,
+    letters: Sequence[str] = ("a", "b"),
 ) -> Explanation:
     """The working, and that of a prediction for each point of `at`.
 
     Results are rounded to so many significant `digits`. By default they have six, and more where
     a later step would lose some. A table of more than 20 rows is cut to its start and its end,
-    unless `all_rows` is set. With `plot=False` there are no figures.
+    unless `all_rows` is set. With `plot=False` there are no figures. `letters` are those of a
+    line's slope and intercept.
     """
     if digits is not None and not (isinstance(digits, Integral) and 1 <= digits <= FLOAT_DIGITS):
         raise RegressionError(
@@ -51,9 +53,11 @@ def explain(
             f"The working shows at most {MOST_ROWS:,} rows, and this fit has {result.sums.n:,}. "
             "For the fitted value and the residual of each, use fit --rows or model.table()."
         )
-    sheet = Worksheet(result, WorkingOptions(digits and int(digits), all_rows, plot))
+    sheet = Worksheet(
+        result, WorkingOptions(digits and int(digits), all_rows, plot, Letters.of(letters))
+    )
     title = f"{result.design.formula}, step by step"
-    return Explanation(title, list(_steps(sheet, at)), inputs=result.record.files)
+    return Explanation(title, list(_steps(sheet, at)), (), result.record.files, result.unquoted)
 
 
 def _steps(sheet: Worksheet, at: Any) -> Iterator[Step]:
@@ -89,8 +93,8 @@ def _terms(sheet: Worksheet) -> list[str]:
         b = sheet.coefficient(k).symbol
         return f"{b}·{sheet.symbol(k)}" if k else b
 
-    if sheet.is_line:
-        return [term(k) for k in reversed(sheet.used)]
+    if sheet.is_line and len(sheet.used) == 2:
+        return sheet.letters.terms()
     if len(sheet.used) > _MOST_TERMS:
         return [*map(term, sheet.used[:3]), "…", term(sheet.used[-1])]
     return [term(k) for k in sheet.used]
@@ -132,10 +136,12 @@ def _remarks(sheet: Worksheet) -> Iterator[str]:
         )
     if result.record.dates:
         yield f"Dates ({listed(result.record.dates)}) are counted in days since 1970-01-01."
-    if sheet.is_weighted:
+    if result.knows_errors:
+        yield sentence("Each $y$ has a known error $s$, and counts in every sum by $w = 1 / s²$.")
+    elif sheet.is_weighted:
         yield sentence(
             "Each row counts in every sum by its weight $w$, and a row of weight 0 not at all."
         )
     for notice in result.notices:
-        if notice.kind != "undefined":  # That has a step of its own.
+        if notice.kind not in ("undefined", "scatter"):  # Those have steps of their own.
             yield notice.message

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..characters import subscript, superscript
 from ..core import Column
-from ..document import Block, Document, Grid, Heading, Math, Picture, Title
+from ..document import Block, Document, Grid, Heading, Math, Picture, Title, reworded
 from ..document.blocks import Renderable
 from ..document.wording import rounded
 from ..engine.exact import log10_of
+from ..errors import RegressionError
 from ..formulas.design import Design
 from ..models.equation import log_size
 from ..models.result import Result
 from .calculation import FLOAT_DIGITS, Calculation, Quantity
 
+_LETTER = "([A-Za-zαβ])([0-9]?)"
 USUAL_DIGITS = 6
 MOST_ROWS_TO_DRAW = 10_000  # Beyond this the misses are one blot, and take longer than the fit.
 _DIGITS_TO_FINISH = 3  # A number that ends within so many more is shown in full.
@@ -27,12 +31,38 @@ _LONGEST_UNCUT = 20  # rows
 _FIRST_ROWS, _LAST_ROWS = 5, 3
 
 
+class Letters(NamedTuple):
+    """What a textbook calls the two coefficients of a line."""
+
+    slope: str = "a"
+    intercept: str = "b"
+
+    @classmethod
+    def of(cls, given: Any) -> Letters:
+        """Digits are lowered, so that b0 is b₀."""
+        pair = given if isinstance(given, (list, tuple)) else ()
+        found = [re.fullmatch(_LETTER, unicodedata.normalize("NFKC", str(each))) for each in pair]
+        letters = [own[1] + (own[2] and subscript(int(own[2]))) for own in found if own]
+        if len(pair) != 2 or len(set(letters)) != 2 or {"x", "y"}.intersection(letters):
+            raise RegressionError(
+                "Give two different letters, for the slope and then the intercept, such as b and "
+                f"a, or b1 and b0. Neither may be x or y. These are {given!r}."
+            )
+        return cls(*letters)
+
+    def terms(self) -> list[str]:
+        """In the order that goes with the letters: a·x + b and m·x + c, but a + b·x."""
+        terms = [f"{self.slope}·x", self.intercept]
+        return terms if self.slope in ("a", "k", "m") else terms[::-1]
+
+
 class WorkingOptions(NamedTuple):
     """How the reader wants the working shown. `explain` says what each means."""
 
     digits: int | None
     all_rows: bool
     plot: bool
+    letters: Letters
 
 
 class Worksheet:
@@ -41,6 +71,7 @@ class Worksheet:
     def __init__(self, result: Result, options: WorkingOptions) -> None:
         self.result, self.options = result, options
         self.design, self.sums, self.fit = result.design, result.sums, result.solution
+        self.letters = options.letters
         self.y = len(self.design.plain)
         self.used = _columns_used(self.design, self.fit.kept)
         self.is_line = result.line is not None and self.used == self.fit.kept
@@ -81,19 +112,19 @@ class Worksheet:
         return self.quantity("n", self.sums.n)
 
     def coefficient(self, k: int) -> Quantity:
-        """A line has the slope a and the intercept b. Any other fit has b₀, b₁, …"""
+        """A line has its two letters. Any other fit has b₀, b₁, …"""
         b = self.result.plain_coefficients[k]
         guard = 0
         if b and self._scatter:
             scatter = log10_of(self._scatter / self.sums.product(0, 0)) / 2
             guard = _bounded(log10_of(b) + log_size(self.design, self.sums, k) - scatter)
-        symbol = ["b", "a"][k] if self.is_line else "b" + subscript(k)
+        symbol = self.letters[1 - k] if self.is_line else "b" + subscript(k)
         return self.quantity(symbol, b, guard)
 
     @property
     def slope(self) -> Quantity:
         """A line's, without the further digits that only its intercept needs."""
-        return self.quantity("a", self.result.plain_coefficients[1])
+        return self.quantity(self.letters.slope, self.result.plain_coefficients[1])
 
     def mean(self, k: int) -> Quantity:
         return self.quantity("ȳ" if k == self.y else "x̄", self.sums.mean(k), self.guard_of(k))
@@ -261,9 +292,10 @@ class Explanation(Document):
         steps: list[Step],
         preface: Iterable[Block] = (),
         inputs: Iterable[str] = (),
+        unquoted: Callable[[str], str] = str,
     ) -> None:
         self.title, self.steps = title, steps
-        super().__init__([Title(title), *preface, *_blocks(steps)], inputs)
+        super().__init__(reworded([Title(title), *preface, *_blocks(steps)], unquoted), inputs)
 
     def _repr_markdown_(self) -> str:
         """For a notebook that is exported to a format without HTML."""

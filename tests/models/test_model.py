@@ -338,3 +338,28 @@ def test_a_logarithm_may_move_by_one_part_in_1e14_of_its_argument(relative, alia
     a = [1 + Fraction(k, 10**4) for k in range(1, 13)]
     b = [v * (1 + Fraction(relative) * (-1) ** k) for k, v in enumerate(a)]
     assert pr.lm("y ~ log(a) + log(b)", {"a": a, "b": b, "y": NOISE}).aliased == aliased
+
+
+def test_only_a_formula_needs_backticks():
+    data = {
+        "room size": [1, 2, 3, 5, 6],
+        "rent ($)": [2, 5, 5, 9, 13],
+        "g": ["`a`", "b"] * 2 + ["b"],
+    }
+    model = pr.lm("log(`rent ($)`) ~ `room size`", data)
+    shown = [model.summary(), model.explain(3).render("html"), model.plot().render("svg")]
+    shown += [str(model.plot("diagnostics")), pr.compare(model, model).summary()]
+    assert not [text for text in shown if "`" in text] and "`room size`" in model.coefficients
+    assert "g = `a`" in pr.lm("`room size` ~ 0 + g", data).summary()
+
+
+@pytest.mark.parametrize("right", ["day", "day * g", "poly(day, 2)", "day:g"])
+def test_an_equation_in_dates_starts_from_the_first(right):
+    days = [f"2024-03-{day:02}" for day in range(11, 19)]
+    data = {"day": days, "y": [900, 880, 851, 830, 812, 779, 760, 741], "g": list("abababab")}
+    model = pr.lm(f"y ~ {right}", data)
+    text = model.equation.removeprefix("y = ").replace("(day − 2024-03-11)", "days")
+    text = text.replace("−", "-").replace("·", "*").replace("²", "**2")
+    code = text.replace("[g = a]", "(g == 'a')").replace("[g = b]", "(g == 'b')")
+    values = [eval(code, {"days": k, "g": g}) for k, g in enumerate(data["g"])]
+    assert values == pytest.approx(model.fitted, abs=model.sigma / 100)

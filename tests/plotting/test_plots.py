@@ -199,6 +199,12 @@ def test_the_local_mean_of_spread_rises_in_a_funnel():
     assert len(means.y) == 8 and means.y == sorted(means.y)
 
 
+def test_the_local_mean_of_the_residuals_shows_a_bend():
+    x = range(-20, 21)
+    (means,) = of(Line, pr.fit(x, [a * a / 10 + 9 * a for a in x]).plot("diagnostics").figures[0])
+    assert means.y[0] > 10 and means.y[-1] > 10 and means.y[4] < -10
+
+
 def test_diagnostics_hold_the_four_plots_or_those_that_are_defined(line):
     kinds = "residuals", "qq", "spread", "leverage"
     panels = line.plot("diagnostics").figures

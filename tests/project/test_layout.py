@@ -22,7 +22,8 @@ LAYERS = [
     ["checking", "plotting", "teaching"],
     # The fronts, which only pass questions on.
     ["tables.table", "models.model", "models.fitting", "models.streaming", "models.storage"],
-    ["models.comparison", "teaching.examples", "teaching.problems", "teaching.round_points"],
+    ["models.comparison", "models.live"],
+    ["teaching.examples", "teaching.problems", "teaching.round_points"],
     ["testing", "cli", "__main__"],
 ]
 DEPTHS = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}

@@ -54,7 +54,7 @@ def test_without_a_seed_the_title_tells_how_to_get_the_problem_again():
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_question_holds_the_data_and_the_key_holds_the_answer(problems, kind):
     problem = problems[kind][3]
-    rows = [line.split() for line in str(problem).splitlines() if re.match(r"\d+ ", line)]
+    rows = [line.split() for line in str(problem).splitlines() if re.match(r"\d+ +\d", line)]
     assert [(int(row[1]), int(row[2])) for row in rows] == list(zip(problem.x, problem.y))
     assert {cell for row in rows for cell in row[3:]} == {"_____"}
     assert max(map(width, f"{problem}\n{problem.key}".splitlines())) <= 80
@@ -91,3 +91,41 @@ def test_the_count_has_limits(count):
     code, _, message = command("practice", "--count", count)
     assert code == 2
     assert "from 1 to 1000" in message
+
+
+@pytest.mark.parametrize(("kind", "rows"), [("line", 4), ("line", 10), ("quadratic", 6)])
+def test_a_class_can_have_problems_of_one_size_and_one_table_of_answers(kind, rows):
+    options = "practice", "--kind", kind, "--count", 3, "--rows", rows
+    assert command(*options).stdout.count(f"\n{rows} ") >= 3
+    title, _, heading, *answers = command(*options, "--answers").stdout.splitlines()
+    assert (title, heading.split()[0]) == ("The answers", "problem")
+    for seed, *numbers in map(str.split, answers):
+        problem = pr.practice(kind, int(seed), rows=rows)
+        assert (len(problem.x), list(problem.answers().values())) == (rows, numbers)
+    assert len(answers) == 3
+
+
+def test_a_size_that_cannot_be_worked_by_hand_is_refused():
+    with pytest.raises(pr.RegressionError, match="4 to 10 rows"):
+        pr.practice("line", 1, rows=50)
+
+
+def test_a_sheet_has_a_grid_and_asks_what_the_slope_means():
+    problem = pr.practice("line", 3)
+    assert "what the slope means for weeks and height" in str(problem) and "┼" in str(problem)
+    assert "<svg" in problem.render("html") and r"\multiput" in problem.render("latex")
+
+
+def test_a_textbooks_letters_are_used_all_through():
+    ours, theirs = pr.practice("line", 3), pr.practice("line", 3, letters=("b", "a"))
+    assert (theirs.answers()["b"], theirs.answers()["a"]) == ("3.5", "4")
+    assert "the slope b and the intercept a of the best line, ŷ = a + b·x" in str(theirs)
+    first, second = ("".join(re.findall(r"(?m)^    \w.*", str(own.key))) for own in (ours, theirs))
+    assert re.sub(r"\b[ab]\b", lambda letter: "ba"["ab".index(letter[0])], first) == second != first
+    assert "b₀ = ȳ − b₁·x̄" in command("explain", "cars", "--letters", "b1", "b0").stdout
+
+
+@pytest.mark.parametrize("letters", [("a", "a"), ("x", "b"), "ab", ("a", "$"), ("a", "b", "c")])
+def test_letters_that_would_mislead_are_refused(letters):
+    with pytest.raises(pr.RegressionError, match="two different letters"):
+        pr.practice("line", 3, letters=letters)

@@ -225,7 +225,7 @@ def test_the_working_ends_by_reading_the_fit_aloud(cars):
     last = cars.explain(at=9).steps[-1]
     assert last.title == "What it means"
     assert "speed" in last.why
-    assert "3.932" in last.why
+    assert "3.93 higher" in last.why
 
 
 def test_the_reader_chooses_the_digits(cars):

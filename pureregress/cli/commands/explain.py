@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from ..loading import load
 from ..new_values import new_rows
-from ..options import AT, FROM_SUMMARY, MODEL, OptionTable
+from ..options import AT, FROM_SUMMARY, LETTERS, MODEL, OptionTable, given
 from ..output import DOCUMENT, deliver_document
 
 OPTIONS: OptionTable = {
@@ -20,6 +20,7 @@ OPTIONS: OptionTable = {
     },
     "--all-rows": {"action": "store_true", "help": "cut no table short, however long it is"},
     "--no-plot": {"action": "store_true", "help": "leave the figures out"},
+    **LETTERS,
     **DOCUMENT,
 }
 EXAMPLES = [
@@ -33,6 +34,10 @@ def run(arguments: Namespace) -> None:
     model, fitted = load(arguments)
     at = new_rows(arguments, model, fitted) if arguments.at else None
     working = model.explain(
-        at, digits=arguments.digits, all_rows=arguments.all_rows, plot=not arguments.no_plot
+        at,
+        digits=arguments.digits,
+        all_rows=arguments.all_rows,
+        plot=not arguments.no_plot,
+        **given(arguments, "letters"),
     )
     deliver_document(arguments, working)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from functools import partial
 
-from ...document import Code, Document, Lines, Printout
+from ...document import Block, Code, Document, Lines, Printout
 from ...document.printing import format_of
+from ...models.json_values import jsonable
 from ...models.model import Model
 from ...tables.dataset import Dataset
 from ...tables.python_data import as_dataset
 from ..loading import load, stream_model
-from ..options import FROM_SUMMARY, INTERVAL, JSON, MODEL, SIZE, OptionTable, UsageError
-from ..output import deliver, deliver_table, json_text
+from ..options import FROM_SUMMARY, INTERVAL, JSON, MODEL, PRINT, SIZE, OptionTable, UsageError
+from ..output import bare_value, deliver, deliver_table, json_text
 
 OPTIONS: OptionTable = {
     **MODEL,
@@ -35,7 +37,9 @@ OPTIONS: OptionTable = {
     **INTERVAL,
     "--no-plot": {"action": "store_true", "help": "print the summary alone, with no checks"},
     **JSON,
+    **PRINT,
     "--stream": {"action": "store_true", "help": "read in constant memory; there is no plot"},
+    "--live": {"action": "store_true", "help": "redraw the fit as lines arrive, until Ctrl-C"},
     "--output": {"metavar": "FILE", "help": "write a page: a .html, .md, .tex or .txt file"},
     **SIZE,
 }
@@ -43,44 +47,71 @@ EXAMPLES = [
     'rent.csv "rent ~ area"',
     'rent.csv "rent ~ poly(area, 2) + district" --anova --output report.html',
     'cars.csv --where "speed > 5" --test "speed = 4"',
+    "cars.csv --print slope",
     "--from-summary n=20 mean_x=10 mean_y=50 sd_x=2 sd_y=8 r=0.5",
 ]
 
 
 def run(arguments: Namespace) -> None:
     _settle_anova(arguments)
-    model, table = (
-        (stream_model(arguments), Dataset([], [])) if arguments.stream else load(arguments)
-    )
+    if sum(map(bool, [arguments.rows, arguments.json, arguments.print])) > 1:
+        raise UsageError("give only one of --rows, --json and --print")
+    if arguments.live or arguments.stream:
+        model = _watched(arguments) if arguments.live else stream_model(arguments)
+        table = Dataset([], [])
+    else:
+        model, table = load(arguments)
     level = 0.95 if arguments.level is None else arguments.level
+    has_rows = not (arguments.live or arguments.stream or arguments.from_summary)
     if arguments.rows:
         _deliver_rows(arguments, model)
     elif arguments.json:
         deliver(arguments, json_text(_values(arguments, model, level)) + "\n")
+    elif arguments.print:
+        values = jsonable(_values(arguments, model, level))
+        deliver(arguments, "".join(f"{bare_value(values, path)}\n" for path in arguments.print))
     elif arguments.output is not None:
         page = _page(arguments, model, table, _report(arguments, model, level))
         deliver(arguments, page.content(format_of(arguments.output)))
-    elif arguments.no_plot or arguments.stream or arguments.from_summary:
+    elif arguments.no_plot or not has_rows:
         print(_report(arguments, model, level))
     else:
-        from ..drawing import as_text
-
-        report = _report(arguments, model, level)
-        figure = model.plot(band=arguments.interval, level=arguments.level)
-        drawing = as_text(arguments, figure)
-        print(report, drawing, _findings(arguments, model, table), sep="\n\n")
+        _print_with_plot(arguments, model, table, level)
 
 
-def _findings(arguments: Namespace, model: Model, table: Dataset) -> Document:
-    """A line for each, and the command that says more."""
+def _print_with_plot(arguments: Namespace, model: Model, table: Dataset, level: float) -> None:
+    from ..drawing import as_text
+    from ..screen import one_screen
+
+    is_brief = sys.stdout.isatty()
+    report = _report(arguments, model, level, is_brief)
+    figure = model.plot(band=arguments.interval, level=arguments.level)
+    findings = _findings(arguments, model, table, is_brief)
+    if is_brief:
+        print(one_screen(arguments, report.document.blocks, figure, arguments.warnings(), findings))
+    else:
+        print(report, as_text(arguments, figure), Document(findings), sep="\n\n")
+
+
+def _watched(arguments: Namespace) -> Model:
+    from ...models.live import LiveFit
+    from ..screen import watch
+
+    formula, options, parts = stream_of(arguments)
+    return watch(arguments, LiveFit(formula, **options), parts)
+
+
+def _findings(arguments: Namespace, model: Model, table: Dataset, is_brief: bool) -> list[Block]:
+    """A line for each, or for the first, and the command that says more."""
     from ...checking.doubt import Remedy
     from ..suggestions import command_for
 
     checkup = model.check()
     if not checkup.findings:
-        return Document([Lines(checkup.headlines())])
+        return [Lines(checkup.headlines())]
     command = command_for(arguments, model, table, Remedy(robust=arguments.robust))
-    return Document([Lines([*checkup.headlines(), "For why, and what to do:"]), Code(command)])
+    headlines = checkup.headlines()[: 1 if is_brief else None]
+    return [Lines([*headlines, "For why, and what to do:"]), Code(command)]
 
 
 def _page(arguments: Namespace, model: Model, table: Dataset, report: Printout) -> Document:
@@ -107,8 +138,8 @@ def _settle_anova(arguments: Namespace) -> None:
         arguments.anova = "marginal" if arguments.robust else "sequential"
 
 
-def _report(arguments: Namespace, model: Model, level: float) -> Printout:
-    return model.summary(level, anova=arguments.anova, test=arguments.test or ())
+def _report(arguments: Namespace, model: Model, level: float, is_brief: bool = False) -> Printout:
+    return model.summary(level, anova=arguments.anova, test=arguments.test or (), brief=is_brief)
 
 
 def _values(arguments: Namespace, model: Model, level: float) -> dict[str, object]:
@@ -122,6 +153,6 @@ def _values(arguments: Namespace, model: Model, level: float) -> dict[str, objec
 
 
 def _deliver_rows(arguments: Namespace, model: Model) -> None:
-    if arguments.json or arguments.anova or arguments.test:
-        raise UsageError("--rows prints CSV, and cannot go with --json, --anova or --test")
+    if arguments.anova or arguments.test:
+        raise UsageError("--rows prints CSV, and cannot go with --anova or --test")
     deliver_table(arguments, as_dataset(model.table()))

@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 
-from pureregress.plotting.toolkit import can_encode
+from pureregress.plotting.toolkit import can_encode, encoding_of
 
 _STANDARD_OUTPUT, _PROCESSES_ESCAPES = -11, 0x4  # As the Windows console's API numbers them.
 
@@ -21,7 +21,7 @@ def lines(width: int) -> int:
 
 
 def encoding() -> str:
-    return getattr(sys.stdout, "encoding", None) or "utf-8"
+    return encoding_of(sys.stdout)
 
 
 def has_braille() -> bool:
@@ -29,9 +29,11 @@ def has_braille() -> bool:
 
 
 def has_color() -> bool:
-    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+    if os.environ.get("NO_COLOR"):
         return False
-    return _is_terminal() and not _is_classic_console()
+    if forced := os.environ.get("FORCE_COLOR"):
+        return forced != "0"
+    return _is_terminal() and os.environ.get("TERM") != "dumb" and not _is_classic_console()
 
 
 def _is_terminal() -> bool:

@@ -1,0 +1,87 @@
+"""A fit on one screen of a terminal: once, or again and again as its rows arrive."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import warnings
+from argparse import Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from ..characters import width
+from ..document import Block, Document, Lines
+from ..errors import RegressionError
+from ..models.model import Model
+from ..plotting.figure import Drawable
+from ..tables.dataset import Dataset
+from .drawing import as_text
+
+if TYPE_CHECKING:
+    from ..models.live import LiveFit
+
+_LOWEST_PLOT, _HIGHEST_PLOT = 10, 24
+# Switch to the terminal's spare screen and hide the cursor, and back again.
+_ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"
+_HOME, _CLEAR_LINE, _CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
+
+
+def one_screen(
+    arguments: Namespace,
+    report: Sequence[Block],
+    plot: Drawable,
+    cautions: Iterable[str] = (),
+    finding: Sequence[Block] = (),
+) -> str:
+    """The plot, as high as the text below it allows. The last line is left for the prompt."""
+    warned = _lines([Lines([f"Warning: {message}" for message in cautions])])
+    above, below = [], [*_lines(report), *warned, *_lines(finding)]
+    if _room_beside(below) < _LOWEST_PLOT and len(warned) > 1:  # The answer matters most.
+        above = warned
+        below = [*_lines(report), "There are warnings above the plot.", *_lines(finding)]
+    height = arguments.height or min(max(_room_beside(below), _LOWEST_PLOT), _HIGHEST_PLOT)
+    return "\n".join([*above, as_text(arguments, plot, height=height), *below])
+
+
+def _lines(blocks: Sequence[Block]) -> list[str]:
+    return list(filter(None, str(Document(blocks)).splitlines()))
+
+
+def _room_beside(lines: list[str]) -> int:
+    columns, rows = shutil.get_terminal_size()
+    return rows - 1 - sum(-(-width(line) // columns) for line in lines)
+
+
+def watch(arguments: Namespace, live: LiveFit, parts: Iterable[Dataset]) -> Model:
+    """Take in the parts until they end or Ctrl-C is pressed. A terminal shows each new fit."""
+    can_redraw = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    with _spare_screen(can_redraw), suppress(KeyboardInterrupt):
+        for part in parts:
+            live.add(part)
+            if can_redraw:
+                lines = _picture(arguments, live).splitlines()[1 - shutil.get_terminal_size()[1] :]
+                text = "".join(f"{line}{_CLEAR_LINE}\n" for line in lines)
+                print(_HOME + text + _CLEAR_BELOW, end="", flush=True)
+    return live.model()
+
+
+def _picture(arguments: Namespace, live: LiveFit) -> str:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # They come with the final summary.
+        try:
+            report = live.model().summary(arguments.level or 0.95, brief=True).document.blocks
+            plot = live.plot(band=arguments.interval, level=arguments.level)
+            return one_screen(arguments, [*report, "Ctrl-C stops."], plot)
+        except RegressionError as error:
+            return str(Document([f"Waiting for more rows. {error}"]))
+
+
+@contextmanager
+def _spare_screen(is_wanted: bool) -> Iterator[None]:
+    print(_ENTER if is_wanted else "", end="", flush=True)
+    try:
+        yield
+    finally:
+        print(_LEAVE if is_wanted else "", end="", flush=True)
