@@ -7,12 +7,13 @@ all of this is undefined.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from fractions import Fraction
 from functools import cached_property
 from math import hypot, nan, sqrt
 
 from ..core import Column
-from .exact import floats, ratios
+from . import exact
+from .exact import close_root, floats, over, ratios, with_sign
 from .least_squares import LeastSquares
 from .matrix import ModelMatrix
 
@@ -50,19 +51,24 @@ class Influence:
         return Column([one - h for h in self.h.integers], one)
 
     @cached_property
-    def squares(self) -> Column:
-        """w·e²"""
-        return self.e * self.e * self.w if self.w else self.e * self.e
+    def rounded_slack(self) -> list[float]:
+        return floats(self.slack)
 
     @cached_property
-    def standardized_squares(self) -> list[float]:
-        """r² = w·e² / (σ²·(1 − h))"""
-        if self.knows_errors:
-            return ratios(self.squares, self.slack)
-        if self.fit.is_perfect:
+    def rounded_h(self) -> list[float]:
+        return floats(self.h)
+
+    @cached_property
+    def standardized(self) -> list[float]:
+        """r = e·√w / (σ·√(1 − h))."""
+        if self.fit.is_perfect and not self.knows_errors:
             return [nan] * len(self.y)
-        variance = self.fit.sse / self.fit.df_residual
-        return ratios(self.squares, self.slack * variance)
+        variance = Fraction(1) if self.knows_errors else self.fit.sse / self.fit.df_residual
+        if self.w:
+            squares = ratios(self.e * self.e * self.w, self.slack * variance)
+            return [-sqrt(r2) if e < 0 else sqrt(r2) for r2, e in zip(squares, self.e.integers)]
+        in_sigmas = over(self.e, close_root(variance))
+        return [e / sqrt(rest) if rest else nan for e, rest in zip(in_sigmas, self.rounded_slack)]
 
 
 def fitted(rows: Influence) -> list[float]:
@@ -77,7 +83,7 @@ def residuals(rows: Influence) -> list[float]:
 
 def leverage(rows: Influence) -> list[float]:
     """h = w·xᵀ(XᵀX)⁻¹x"""
-    return floats(rows.h)
+    return rows.rounded_h
 
 
 def leave_one_out_residuals(rows: Influence) -> list[float]:
@@ -87,31 +93,36 @@ def leave_one_out_residuals(rows: Influence) -> list[float]:
 
 def standardized_residuals(rows: Influence) -> list[float]:
     """r = e·√w / (σ·√(1 − h))"""
-    return _signed_roots(rows.standardized_squares, rows.e)
+    return rows.standardized
 
 
 def studentized_residuals(rows: Influence) -> list[float]:
-    """The same with σ from the other rows, which is undefined if those fit perfectly."""
+    """The same with σ from the other rows: r·√((df − 1) / (df − r²))."""
+    df = rows.fit.df_residual
     if rows.knows_errors:
-        return standardized_residuals(rows)
-    fit, df = rows.fit, rows.fit.df_residual - 1
-    if fit.is_perfect or not df:
+        return rows.standardized
+    if df < 2:
         return [nan] * len(rows.y)
-    whole = rows.slack * fit.sse
-    # The shares of SSE that go with each row, and that stay with the others.
-    shares = zip(ratios(rows.squares, whole), ratios(whole - rows.squares, whole))
-    least = float(fit.sse_from_rounding / fit.sse)
-    return _signed_roots((df * own / rest if rest > least else nan for own, rest in shares), rows.e)
+    return [
+        _dominant(rows, row) if r * r > df / 4 else r * sqrt((df - 1) / (df - r * r))
+        for row, r in enumerate(rows.standardized)
+    ]
+
+
+def _dominant(rows: Influence, row: int) -> float:
+    """Where one row has much of the SSE, df − r² would cancel in floats, so this is exact."""
+    fit, e = rows.fit, rows.e[row]
+    own = e**2 * (rows.w[row] if rows.w else 1) / rows.slack[row]
+    rest = fit.sse - own
+    if rest <= fit.sse_from_rounding:  # The other rows fit perfectly.
+        return nan
+    return with_sign(exact.sqrt(own / rest * (fit.df_residual - 1)), of=e)
 
 
 def cooks_distance(rows: Influence) -> list[float]:
     """r²·h / (p·(1 − h)): how far all the fitted values move without the row."""
-    pulls = ratios(rows.h, rows.slack * len(rows.fit.kept))
-    return [square * pull for square, pull in zip(rows.standardized_squares, pulls)]
-
-
-def _signed_roots(squares: Iterable[float], signs: Column) -> list[float]:
-    return [-sqrt(s) if sign < 0 else sqrt(s) for s, sign in zip(squares, signs.integers)]
+    p, each = len(rows.fit.kept), zip(rows.standardized, rows.rounded_h, rows.rounded_slack)
+    return [r * r * h / (p * rest) if rest else nan for r, h, rest in each]
 
 
 def root_mean_square(errors: list[float], weights: Column | None) -> float:

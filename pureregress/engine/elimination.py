@@ -26,6 +26,9 @@ class Elimination(Protocol):
     def inverse(self, i: int, j: int) -> int:
         """An entry of the inverse of the columns that were kept, over the divisor."""
 
+    def turn_of(self, k: int) -> Remainder:
+        """The remainder of a column that was kept."""
+
     def missed_before(self, starts: Sequence[int]) -> list[Fraction]:
         """What the columns to the left of each start leave of y's sum of squares."""
 
@@ -43,10 +46,11 @@ class Sweeps:
         self._rows, self.divisor = [list(row) for row in table], 1
         self.kept: list[int] = []
         self.remainders: dict[int, Remainder] = {}
+        self._turns: dict[int, Remainder] = {}
         self._missed: dict[int, tuple[int, int]] = {}
         for k in columns:
             self._missed[k] = self._rows[-1][-1], self.divisor
-            remainder = self._remainder(k)
+            self._turns[k] = remainder = self._remainder(k)
             if rule.adds_nothing(k, *remainder):
                 self.remainders[k] = remainder
             else:
@@ -63,6 +67,9 @@ class Sweeps:
 
     def inverse(self, i: int, j: int) -> int:
         return -self._rows[i][j]
+
+    def turn_of(self, k: int) -> Remainder:
+        return self._turns[k]
 
     def missed_before(self, starts: Sequence[int]) -> list[Fraction]:
         return [Fraction(*self._missed[start]) for start in starts]

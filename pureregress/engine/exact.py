@@ -94,8 +94,19 @@ def floats(column: Column) -> list[float]:
 def ratios(column: Column, divisors: Column) -> list[float]:
     """Each value over its divisor, rounded once; nan where the divisor is 0."""
     common = math.lcm(column.denominator, divisors.denominator)
-    pairs = zip(numerators(column, common), numerators(divisors, common))
-    return [divide(value, divisor) if divisor else math.nan for value, divisor in pairs]
+    try:
+        return list(map(truediv, numerators(column, common), numerators(divisors, common)))
+    except ArithmeticError:  # Again, slowly, to find where.
+        pairs = zip(numerators(column, common), numerators(divisors, common))
+        return [divide(value, divisor) if divisor else math.nan for value, divisor in pairs]
+
+
+def over(column: Column, unit: Fraction) -> list[float]:
+    """Each value in a unit that is itself only good to 64 bits or so, rounded once."""
+    divisor = unit * column.denominator
+    if divisor < 2**64:  # Too small to be rounded to a whole number.
+        return floats(column * (1 / unit))
+    return floats(Column(column.integers, round(divisor)))
 
 
 def extent(column: Column) -> tuple[Fraction, Fraction]:

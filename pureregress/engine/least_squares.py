@@ -15,7 +15,7 @@ from ..core import Column
 from .elimination import Eliminate, elimination_for
 from .exact import PARTS
 from .matrix import ModelMatrix
-from .rank import NO_ROUNDING, RankRule
+from .rank import NO_ROUNDING, RankRule, Remainder
 from .sums import Sums
 
 
@@ -46,16 +46,16 @@ class LeastSquares:
         self._eliminate = eliminate or elimination_for(sums.table)
         self._done = self._eliminate(sums.table, range(0 if has_intercept else 1, self.y), rule)
         self.kept = self._done.kept
-        self.left_out = {k: self._relation(k) for k in self._done.remainders if k != self.y}
-        self.b, self.sse = self._relation(self.y)
+        self.left_out = {k: self._relation(k, rest) for k, rest in self._done.remainders.items()}
+        self.b, self.sse = self.left_out.pop(self.y)
         self.is_perfect = rule.adds_nothing(self.y, *self._done.remainders[self.y])
         self.df_residual = sums.n - len(self.kept)
         self.df_model = len(self.kept) - has_intercept
 
     # The elimination works on the columns' integers. These three give its results their units.
 
-    def _relation(self, k: int) -> Relation:
-        residual, squares = self._done.remainders[k]
+    def _relation(self, k: int, remainder: Remainder) -> Relation:
+        residual, squares = remainder
         scales, b = self.sums.scales, [Fraction(0)] * self.y
         for j in residual.keys() - {k}:
             b[j] = Fraction(-residual[j] * scales[j], residual[k] * scales[k])
@@ -115,13 +115,15 @@ class LeastSquares:
 
     # Smaller fits
 
-    def only(
-        self, columns: Iterable[int], response: int | None = None, with_ones: bool = False
-    ) -> LeastSquares:
+    def only(self, columns: Iterable[int], with_ones: bool = False) -> LeastSquares:
         """The fit on some of the columns, which are numbered afresh from 1."""
-        chosen = [0, *filter(None, columns), self.y if response is None else response]
+        chosen = [0, *filter(None, columns), self.y]
         sums, rule = self.sums.take(chosen), self._rule.take(chosen)
         return LeastSquares(sums, self.has_intercept or with_ones, rule, self._eliminate)
+
+    def fit_of(self, k: int) -> Relation:
+        """That of a column which was kept, on those to its left."""
+        return self._relation(k, self._done.turn_of(k))
 
     @cached_property
     def is_constant(self) -> bool:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import lcm
 
-from ..core import Column
-from .exact import take
+from ..core import Column, numerators
 from .sums import Sums
 
 
@@ -30,13 +29,16 @@ class ModelMatrix:
         return self.times(Column([0] * k + [1]))
 
     def quadratic(self, matrix: Sequence[Column]) -> Column:
-        """xᵀ·A·x for each row x, given the rows of a symmetric A."""
-        total = self.times(take(matrix[0], [0]))
-        for k, (row, column) in enumerate(zip(matrix[1:], self.columns), 1):
+        """xᵀ·A·x for each row x, given the rows of a symmetric A over one denominator."""
+        common = lcm(*[column.denominator for column in self.columns])
+        xs = [Column(list(numerators(column, common))) for column in self.columns]
+        totals = [matrix[0].integers[0] * common**2] * self.size
+        for k, (row, x) in enumerate(zip(matrix[1:], xs), 1):
             # Each entry to the left of the diagonal stands for its mirror image too.
-            half = [2 * entry for entry in row.integers[:k]] + [row.integers[k]]
-            total += column * self.times(Column(half, row.denominator))
-        return total
+            first, *half = [2 * entry for entry in row.integers[:k]] + [row.integers[k]]
+            part = combination(first * common, zip(half, xs), 1, self.size)
+            totals = [total + u * v for total, u, v in zip(totals, x.integers, part.integers)]
+        return Column(totals, matrix[0].denominator * common**2)
 
     def sums(self, y: Column, weights: Column | None) -> Sums:
         """The sums for a fit of y on these columns."""

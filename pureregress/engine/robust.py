@@ -38,9 +38,11 @@ class RobustInference(Inference):
         blocks: Iterable[Influence],
         kind: str,
     ) -> None:
-        """The blocks together hold all the rows, and for HC3 none of those may have leverage 1."""
+        """The blocks together hold all the rows, and one of leverage 1 makes HC3 divide by 0."""
         super().__init__(fit, names, log_weights)
-        filling = reduce(Sums.plus, (b.x.sums(b.y, _squared_errors(b, kind)) for b in blocks))
+        # Only X's own sums are wanted, and a y of zeros costs the least.
+        each = (b.x.sums(Column([0] * b.x.size), _squared_errors(b, kind)) for b in blocks)
+        filling = reduce(Sums.plus, each)
         self._filling = filling.take(range(fit.y)).rows()
 
     @cached_property
@@ -80,13 +82,14 @@ class RobustInference(Inference):
 def _squared_errors(rows: Influence, kind: str) -> Column:
     errors = rows.e * rows.w if rows.w else rows.e
     if kind == "HC1":
-        return _quotients(errors) ** 2 * Fraction(rows.fit.sums.n, rows.fit.df_residual or 1)
-    return _quotients(errors, rows.slack) ** 2
+        errors = _quotients(errors, Column([1] * len(errors)))
+        return errors * errors * Fraction(rows.fit.sums.n, rows.fit.df_residual or 1)
+    errors = _quotients(errors, rows.slack)
+    return errors * errors
 
 
-def _quotients(errors: Column, divisors: Column | None = None) -> Column:
-    """Each error over any divisor, with the largest held to `_BITS` bits or more."""
-    divisors = divisors or Column([1] * len(errors))
+def _quotients(errors: Column, divisors: Column) -> Column:
+    """Each error over its divisor, with the largest held to `_BITS` bits or more."""
     largest = max(map(abs, errors.integers))
     shift = max(0, _BITS + errors.denominator.bit_length() - largest.bit_length())
     above, below = divisors.denominator << shift, errors.denominator

@@ -186,10 +186,15 @@ def sum_by_level(
 ) -> LevelSums:
     """The one way through the rows that every fit of a formula takes. The first product is 1."""
 
+    x = next(iter(expressions), "")
+    are_powers = len(products) > 4 and all(
+        each == ((x, k),) for k, each in enumerate(products) if k
+    )
+
     def summed(rows: Frame) -> LevelSums:
         numbers = [*multiplied(products[1:], expressions, rows), *rows.evaluate([response])]
         labels = {text: rows.levels_of(node) for text, node in factors.items()}
-        return LevelSums.of(numbers, rows.weights, labels, pairs)
+        return LevelSums.of(numbers, rows.weights, labels, pairs, are_powers)
 
     return reduce(LevelSums.plus, map(summed, frame.blocks("Summing")))
 

@@ -75,8 +75,8 @@ def _orthonormal(
         raise too_few_values(poly.text, x, poly.degree, fit)
     polynomials = [normalized([Fraction(1)], Fraction(frame.size))]
     for degree in range(1, poly.degree + 1):
-        lower = fit.only(range(degree), response=degree)
-        polynomials.append(normalized([*(-b for b in lower.b), Fraction(1)], lower.sse))
+        lower = fit.fit_of(degree)
+        polynomials.append(normalized([*(-b for b in lower.b[:degree]), Fraction(1)], lower.sse))
     return polynomials
 
 

@@ -151,6 +151,8 @@ def spans(smaller: Result, larger: Result) -> bool:
     The smaller one's fit to noise is an even blend of all that it can do. If the larger one can
     match that, it can match each part.
     """
+    if _has_columns_of(smaller, larger):
+        return True
     generator = random.Random(0)
     noise = Column([int(generator.random() * 2**20) - 2**19 for _ in smaller.frame.rows])
     fit, design = refit(smaller, y=noise).solution, smaller.design
@@ -158,6 +160,20 @@ def spans(smaller: Result, larger: Result) -> bool:
     blend = concatenate(Column(_rounded(fit.fitted(design.matrix(rows)))) for rows in blocks)
     match = refit(larger, y=blend).solution
     return match.sse * 10**20 <= match.sums.product(match.y, match.y)
+
+
+def _has_columns_of(smaller: Result, larger: Result) -> bool:
+    """The usual case, which needs no trial: the same table, and all the same columns and more."""
+    small, large = smaller.design, larger.design
+    return (
+        smaller.given_data is larger.given_data is not None
+        and list(smaller.frame.rows) == list(larger.frame.rows)
+        and small.has_intercept <= large.has_intercept
+        and (large.has_intercept or not (small.has_poly or large.has_poly))
+        and len(large.plain) == len(large.names)
+        and set(small.plain) <= set(large.plain)
+        and small.scalings.items() <= large.scalings.items()
+    )
 
 
 def _rounded(values: Column) -> list[int]:
@@ -174,7 +190,9 @@ def check_comparable(first: Result, other: Result) -> None:
 def _difference(first: Result, other: Result) -> str:
     sizes = first.frame.size, other.frame.size
     are_same_rows = list(first.frame.rows) == list(other.frame.rows)
-    are_same_values = _response(first) == _response(other)
+    is_same_table = first.given_data is other.given_data is not None
+    is_same_y = is_same_table and first.design.response.text == other.design.response.text
+    are_same_values = (is_same_y and are_same_rows) or _response(first) == _response(other)
     if sizes[0] != sizes[1] or not (are_same_rows or are_same_values):
         return (
             f"they use different rows ({sizes[0]} and {sizes[1]} of them). Fit both to the same "

@@ -91,7 +91,7 @@ class Prediction:
         if self.kind == "prediction":
             factors = [f + 1 / (replicates * w) for f, w in zip(factors, self._weights())]
         scale = t * inference.error_deviation
-        return fits, [scale * sqrt(max(0, factor)) for factor in factors]
+        return fits, [scale * sqrt(factor) if factor > 0 else 0.0 for factor in factors]
 
     def _weights(self) -> list[float]:
         weights = floats(self.frame.weights) if self.frame.weights else [1.0] * self.frame.size

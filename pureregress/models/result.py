@@ -102,13 +102,15 @@ class Result:
             return Inference(fit, names, log_weights)
         from ..engine.robust import RobustInference
 
-        if kind == "HC3" and 1 in (leverage := self.each_row(diagnostics.leverage)):
+        try:
+            return RobustInference(fit, names, log_weights, self.influences(), kind)
+        except ZeroDivisionError:
+            row = self.each_row(diagnostics.leverage).index(1)
             raise RegressionError(
-                f"{self.frame.place(leverage.index(1))} has leverage 1: it alone "
-                "decides a coefficient, so its error is unknown, and robust errors are undefined. "
-                "Leave the row out, or use the usual errors."
-            )
-        return RobustInference(fit, names, log_weights, self.influences(), kind)
+                f"{self.frame.place(row)} has leverage 1: it alone decides a coefficient, so its "
+                "error is unknown, and robust errors are undefined. Leave the row out, or use the "
+                "usual errors."
+            ) from None
 
     @property
     def known_errors(self) -> KnownErrors:

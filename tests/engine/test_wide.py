@@ -16,6 +16,7 @@ from pureregress.engine import elimination
 from pureregress.engine.large.residuals import exactly_aliased, sparse_first
 from pureregress.engine.large.summation import (
     cross_products_by_distances,
+    cross_products_of_powers,
     packed_cross_products,
     quick_cross_products,
 )
@@ -164,6 +165,8 @@ def test_quick_sums_are_the_plain_ones(data, rows, largest, is_weighted):
     weights = list(map(abs, data.draw(column))) if is_weighted else ()
     expected = cross_products_with_ones(columns, weights)
     assert packed_cross_products(columns, weights) == expected
+    powers = [*([x**k for x in columns[0]] for k in range(1, len(columns) + 1)), columns[-1]]
+    assert cross_products_of_powers(powers, weights) == cross_products_with_ones(powers, weights)
     assert quick_cross_products(columns * 4, weights) == cross_products_with_ones(
         columns * 4, weights
     )

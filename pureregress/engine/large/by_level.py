@@ -18,7 +18,7 @@ from typing import NamedTuple
 from ...core import Column, numerators
 from ..matrix import ModelMatrix
 from ..sums import Sums
-from .summation import bits_in, pack, quick_cross_products, unpack
+from .summation import bits_in, cross_products_of_powers, pack, quick_cross_products, unpack
 
 Factors = tuple[str, ...]  # In sorted order.
 Cell = tuple[str, ...]  # A level of each.
@@ -57,10 +57,16 @@ class LevelSums(NamedTuple):
 
     @classmethod
     def of(
-        cls, numbers: Sequence[Column], weights: Column | None, labels: Labels, pairs: set[Pair]
+        cls,
+        numbers: Sequence[Column],
+        weights: Column | None,
+        labels: Labels,
+        pairs: set[Pair],
+        are_powers: bool = False,
     ) -> LevelSums:
-        """`numbers` are the columns after the ones. The last is y."""
-        overall = Sums.of(numbers, weights, quick_cross_products)
+        """`numbers` are the columns after the ones, which may be x, x², … The last is y."""
+        summation = cross_products_of_powers if are_powers else quick_cross_products
+        overall = Sums.of(numbers, weights, summation)
         return cls(overall, _sum_by_level(numbers, weights, labels, pairs) if pairs else {})
 
     def plus(self, other: LevelSums) -> LevelSums:

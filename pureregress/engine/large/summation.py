@@ -27,6 +27,19 @@ def quick_cross_products(columns: Sequence[Sequence[int]], weights: Sequence[int
     return cross_products_with_ones(columns, weights)
 
 
+def cross_products_of_powers(
+    columns: Sequence[Sequence[int]], weights: Sequence[int] = ()
+) -> Matrix:
+    """The table for x, x², … and y. Σxⁱxʲ depends only on i + j, so most of its entries repeat."""
+    *powers, y = columns
+    ones = weights or [1] * len(y)
+    highest, weighted_y = (list(map(mul, ones, column)) for column in (powers[-1], y))
+    moments = [sum(ones), *(dot(u, power) for u in (ones, highest) for power in powers)]
+    with_y = [sum(weighted_y), *(dot(weighted_y, column) for column in columns)]
+    size = len(powers) + 1
+    return [*([*moments[i : i + size], with_y[i]] for i in range(size)), with_y]
+
+
 def cross_products_by_distances(columns: Sequence[Sequence[int]]) -> Matrix | None:
     """Σuv = (Σu² + Σv² − Σ(u − v)²) / 2, where each sum of squares is a squared distance.
 

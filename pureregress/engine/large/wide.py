@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from ...core import Matrix
@@ -34,10 +35,9 @@ class DecimalElimination:
         self.doubt = Fraction(1, 10**self._trusted)
         self.grain: int = 10 ** max(SPARE_DIGITS, self._trusted - done.sizes[-1].adjusted())
         self.kept = sorted(done.kept.of)
-        self.remainders = {k: self._remainder(k) for k in sorted(done.fits)}
+        self.remainders = {k: self._remainder(k, *done.fits[k]) for k in sorted(done.fits)}
 
-    def _remainder(self, k: int) -> Remainder:
-        amounts, squares = self._pass.fits[k]
+    def _remainder(self, k: int, amounts: Combination, squares: Any) -> Remainder:
         residual = {j: self._whole(a, self._pass.floor(j, k)) for j, a in amounts.items() if j != k}
         return Remainder({**residual, k: self.divisor}, self._whole(squares, 0) * self.divisor)
 
@@ -48,6 +48,17 @@ class DecimalElimination:
         with localcontext(done.context):
             size = (done.diagonal[i].adjusted() + done.diagonal[j].adjusted()) // 2
             return self._whole(done.kept.inverse(i, j), Decimal(10) ** (size - self._trusted))
+
+    @cached_property
+    def _in_order(self) -> Pass:
+        """A pass that takes the columns from left to right, whatever that costs."""
+        if list(self._pass.kept.of) == self.kept:
+            return self._pass
+        return settled(self._table, self.kept, self._rule, keep_order=True)
+
+    def turn_of(self, k: int) -> Remainder:
+        kept = self._in_order.kept
+        return self._remainder(k, kept.of[k], self._pass.context.divide(1, kept.reciprocals[k]))
 
     def _whole(self, value: Any, floor: Any) -> int:
         """A result over the divisor."""
@@ -72,9 +83,7 @@ class DecimalElimination:
 
     def _gain_of_each_column(self) -> dict[int, Fraction]:
         """(Σ residual·y)² / Σ residual², with the columns in their own order."""
-        done, with_y = self._pass, self._table[-1]
-        if list(done.kept.of) != self.kept:
-            done = settled(self._table, self.kept, self._rule, keep_order=True)
+        done, with_y = self._in_order, self._table[-1]
         gains = {}
         with localcontext(done.context):
             for k, residual in done.kept.of.items():
