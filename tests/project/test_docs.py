@@ -88,15 +88,49 @@ def test_the_docs_name_every_function_and_option():
     assert {*pr.__all__, *testing.__all__, *options} - words == set()
 
 
-def test_the_idioms_beside_those_of_r_and_pandas_run():
-    f = "docs/examples/rent.csv"
-    t = pr.read_csv(f)
-    m, larger = pr.lm("rent ~ area", t), pr.lm("rent ~ .", t)
-    names = {"pr": pr, "f": f, "t": t, "m": m, "larger": larger, "out": "out.csv"}
+def idioms(column):
+    """The code in one column of every table that sets ours beside R's and pandas'."""
     page = (ROOT / "docs" / "from-r-and-pandas.md").read_text("utf-8")
-    idioms = re.findall(r"(?m)\| (`[^|]*`) \|$", page)
-    for idiom in idioms:
-        eval(idiom.replace("`", ""), names)
-    # Ours is the last cell of a row. Every row but a table's heading and rule must have been run.
-    tables = re.findall(r"(?m)^\|[-|: ]+\|\n((?:\|.*\n)+)", page)
-    assert len(idioms) == "".join(tables).count("\n") > 0
+    rows = "".join(re.findall(r"(?m)^\|[-|: ]+\|\n((?:\|.*\n)+)", page)).splitlines()
+    found = [code for row in rows for code in re.findall("`(.*?)`", row.split("|")[column])]
+    assert len(found) > 40
+    return found
+
+
+RENT = "docs/examples/rent.csv"
+
+
+def test_our_idioms_run():
+    t = pr.read_csv(RENT)
+    names = {"pr": pr, "t": t, "m": pr.lm("rent ~ area", t), "larger": pr.lm("rent ~ .", t)}
+    for idiom in idioms(4):
+        eval(idiom, {**names, "f": RENT, "out": "out.csv"})
+
+
+STATSMODELS = """
+import numpy as np, pandas as pd, statsmodels.api as sm, statsmodels.formula.api as smf
+from scipy import stats
+from statsmodels.stats.anova import anova_lm
+f, out = "docs/examples/rent.csv", "out.csv"
+t = pd.read_csv(f)
+m, larger = (smf.ols(text, t).fit() for text in ["rent ~ area", "rent ~ area + walk + district"])
+"""
+
+
+def test_the_idioms_of_pandas_and_statsmodels_run():
+    pytest.importorskip("statsmodels")
+    lines = [f"smf.ols({code}, t).fit()" if code[0] == '"' else code for code in idioms(2)]
+    done = run(
+        python=[sys.executable, "-c", "\n".join([STATSMODELS, *lines])], env={"MPLBACKEND": "agg"}
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_idioms_of_r_run():
+    packages = "library(broom); library(car); library(leaps); library(lmtest); library(sandwich)"
+    if not shutil.which("Rscript") or run(python=["Rscript", "-e", packages]).returncode:
+        pytest.skip("R is not installed with the packages that the page names")
+    start = f'f <- "{RENT}"; out <- "out.csv"; t <- read.csv(f)'
+    models = "m <- lm(rent ~ area, t); larger <- lm(rent ~ ., t)"
+    done = run(python=["Rscript", "-"], input="\n".join([start, models, *idioms(1), ""]))
+    assert done.returncode == 0, done.stderr
