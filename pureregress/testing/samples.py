@@ -36,10 +36,12 @@ _FAR_PLACES = ((2000, 1), (10**6, 1), (1_700_000_000, 60))  # Years, meter readi
 def scattered(random: Random, length: int, width: int, decimals: int = 1) -> Rows:
     """Rows of numbers from −9 to 9 that have nothing to do with each other."""
     steps = 10**decimals
-    choices = range(-9 * steps, 9 * steps + 1)
-    return from_columns(
-        [choice / steps for choice in random.choices(choices, k=length)] for _ in range(width + 1)
-    )
+
+    def value() -> float:
+        # Not a choice from a range: on a 32-bit Python, such as a browser's, it could be too long.
+        return (int(random.random() * (18 * steps + 1)) - 9 * steps) / steps
+
+    return from_columns([value() for _ in range(length)] for _ in range(width + 1))
 
 
 def everyday(task: Task) -> Rows:

@@ -119,3 +119,14 @@ def test_only_the_strategies_need_hypothesis():
     done = run(python=[sys.executable, "-S", "-c", script])
     assert done.stdout == "None\n"
     assert done.stderr.endswith("need Hypothesis: pip install hypothesis\n")
+
+
+def test_no_range_is_too_long_for_a_32_bit_python(monkeypatch):
+    def short_range(*limits):
+        assert len(range(*limits)) < 2**31
+        return range(*limits)
+
+    for name, module in list(sys.modules.items()):
+        if name.startswith("pureregress.testing."):
+            monkeypatch.setattr(module, "range", short_range, raising=False)
+    assert check_line(line, hard=True) is None
