@@ -1,4 +1,8 @@
-"""A document as a page that stands alone: it has no script, and loads nothing."""
+"""A document as a page that stands alone: it has no script, and loads nothing.
+
+A notebook that is not yet trusted drops the styles and the tags of MathML and SVG, but keeps their
+text. So that text must be true by itself.
+"""
 
 from __future__ import annotations
 
@@ -55,6 +59,7 @@ _STYLE = """
 .pureregress .pictures { display: flex; flex-wrap: wrap; gap: 0.8em; margin: 0.8em 0; }
 .pureregress figure { flex: 1 1 20em; max-width: 480px; margin: 0; }
 .pureregress figure > svg { display: block; width: 100%; height: auto; }
+.pureregress svg [hidden] { display: inline !important; }
 .pureregress figcaption { font-size: 0.9em; }
 @media (max-width: 30em) {
   .pureregress table { font-size: 0.85em; }
@@ -84,11 +89,8 @@ _TEMPLATES = {
     "sum": '<mo largeop="false" lspace="0" rspace="0.1em">∑</mo>',
     "negative": '<mo lspace="0" rspace="0">−</mo>',
     "row": "<mrow>{parts}</mrow>",
-    "raised": "<msup>{parts}</msup>",
-    "lowered": "<msub>{parts}</msub>",
-    "root": "<msqrt>{parts}</msqrt>",
-    "fraction": '<mfrac displaystyle="true">{parts}</mfrac>',
 }
+_UNSEEN = '<mtext style="display:none">{}</mtext>'  # Until its tag is dropped.
 
 
 def render(blocks: Sequence[Block]) -> str:
@@ -140,8 +142,16 @@ def _element(block: Block) -> str:
         return _table(block)
     if isinstance(block, Picture):
         image, caption = block.drawn("svg", **_PICTURE_SIZE)
-        return f"<figure>{image}<figcaption>{_words(caption)}</figcaption></figure>"
+        return f"<figure>{_with_stand_in(image)}<figcaption>{_words(caption)}</figcaption></figure>"
     return f"<p>{_words(block)}</p>"
+
+
+def _with_stand_in(image: str) -> str:
+    """Without its tags, the image leaves its title and a note, and not a heap of tick labels."""
+    note = "<desc>(This plot is shown once the notebook is trusted.)</desc>"
+    # `a` is a tag of both SVG and HTML, and only in HTML does `hidden` hide it.
+    opened = image.replace("</title>", f'</title> {note}<a hidden="">')
+    return opened.replace("</svg>", "</a></svg>")
 
 
 def _table(grid: Grid) -> str:
@@ -202,8 +212,8 @@ def _text(text: str) -> str:
 def mathml(formula: str, stacked: bool = False) -> str:
     """A `math` element; or for a long formula one for each term, as no line breaks inside one.
 
-    >>> mathml("x²")
-    '<math><msup><mi>x</mi><mn>2</mn></msup></math>'
+    >>> mathml("2x")
+    '<math><mrow><mn>2</mn><mi>x</mi></mrow></math>'
     """
     pieces = [_written(term) for term in terms(formula, stacked)]
     if len(formula) <= _SHORT_FORMULA:
@@ -212,6 +222,15 @@ def mathml(formula: str, stacked: bool = False) -> str:
 
 
 def _written(node: MathNode) -> str:
+    if node.kind == "fraction":
+        top, bottom = map(_grouped, node.parts)
+        return f'<mfrac displaystyle="true"><mrow>{top}</mrow>{_after(" / ", bottom)}</mfrac>'
+    if node.kind in ("raised", "lowered"):
+        tag, sign = ("msup", "^") if node.kind == "raised" else ("msub", "_")
+        base, small = node.parts
+        return f"<{tag}>{_written(base)}{_after(sign, _grouped(small))}</{tag}>"
+    if node.kind == "root":
+        return f"<msqrt>{_after('√', _grouped(node.parts[0]))}</msqrt>"
     parts = "".join(map(_written, node.parts))
     if node.kind == "bracket":
         opening = "<mo>" if is_tall(node) else '<mo stretchy="false">'
@@ -220,5 +239,18 @@ def _written(node: MathNode) -> str:
         accent = "‾" if node.text == BAR else "ˆ"
         return f'<mover accent="true">{parts}<mo stretchy="false">{accent}</mo></mover>'
     if node.text == "ln":
-        return '<mo lspace="0.1em" rspace="0.17em">ln</mo>'
-    return _TEMPLATES[node.kind].format(text=escape(node.text), parts=parts)
+        return ' <mo lspace="0.1em" rspace="0.17em">ln</mo> '
+    element = _TEMPLATES[node.kind].format(text=escape(node.text), parts=parts)
+    return f" {element} " if node.kind == "sign" and node.text in "+−±=≈<>≤≥" else element
+
+
+def _grouped(node: MathNode) -> str:
+    """A part that a bar or its position holds together. On one line, brackets must do that."""
+    if node.kind in ("number", "name", "accent", "lowered"):
+        return _written(node)
+    return f"{_UNSEEN.format('(')}{_written(node)}{_UNSEEN.format(')')}"
+
+
+def _after(sign: str, part: str) -> str:
+    """The part, after the sign that says on one line what the layout says on a page."""
+    return f"<mrow>{_UNSEEN.format(sign)}{part}</mrow>"

@@ -81,6 +81,33 @@ def test_the_notation_is_read_as_a_person_reads_it(formula, expected):
     assert all(len(e) == 2 for e in elements if e.tag in ("mfrac", "msup", "msub", "mover"))
 
 
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("182211.95 / 8616.5284", "182211.95 / 8616.5284"),
+        ("(a + b) / (c − d) + 1", "(a + b) / (c − d) + 1"),
+        ("6 / 2·3", "6 / (2·3)"),
+        ("√(8 / (n − 2))", "√(8 / (n − 2))"),
+        ("√4·2", "√4·2"),
+        ("1.5² + 3²", "1.5^2 + 3^2"),
+        ("a·e^(b·x)", "a·e^(b·x)"),
+        ("2.5e-07", "2.5×10^(−7)"),
+        ("b₁₂·x₁²", "b_12·x_1^2"),
+    ],
+)
+def test_a_formula_stays_true_without_its_tags(formula, expected):
+    """As in a notebook that is not yet trusted."""
+    assert re.sub("<[^>]*>", "", mathml(formula, stacked=True)) == expected
+
+
+def test_a_plot_without_its_tags_leaves_a_note_and_hides_its_labels():
+    figure = pr.Figure(pr.Points([1, 2, 3], [2, 1, 4]), xlabel="speed", ylabel="dist")
+    page = Document([Picture(lambda: figure)])._repr_html_()
+    stripped = re.sub(r"(?s)<style>.*</style>|<a hidden.*</a>|<[^>]*>", "", page)
+    note = "dist against speed (This plot is shown once the notebook is trusted.)"
+    assert stripped.strip() == note
+
+
 def test_a_fraction_in_a_sentence_keeps_its_slash():
     assert Document([sentence("So $a / b$.")]).render("markdown") == "So $a / b$."
 
