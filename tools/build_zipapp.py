@@ -58,19 +58,24 @@ def archive(files: dict[str, bytes]) -> bytes:
     return content.getvalue()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Build pureregress as one file.")
-    parser.add_argument("out", type=Path, help="such as pureregress.pyz")
-    out = parser.parse_args().out
+def write(out: Path, content: bytes) -> None:
+    """Write the file as the package does, or stop with the reason why it cannot be written."""
     sys.path.insert(0, str(ROOT))
     from pureregress import RegressionError
     from pureregress.tables.saving import save
 
-    files = sources()
     try:
-        save(out, archive({**files, **bytecode(files)}))
+        save(out, content)
     except RegressionError as error:
         sys.exit(str(error))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Build pureregress as one file.")
+    parser.add_argument("out", type=Path, help="such as pureregress.pyz")
+    out = parser.parse_args().out
+    files = sources()
+    write(out, archive({**files, **bytecode(files)}))
     out.chmod(0o755)
 
 
