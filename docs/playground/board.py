@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from html import escape
 
 from work import Analysis, Point
@@ -16,6 +17,8 @@ from pureregress_renderers.picture import COLUMN, ticks_for, typeset
 
 HANDLES = {"left": 0.2, "right": 0.8}  # How far across the plot each is.
 _MARGIN = 0.2  # Around the data, so that there is room to make an outlier.
+_CROWD = 150  # points
+_ticks_for = lru_cache(ticks_for)  # They are the same all through a drag.
 
 
 def window_for(points: Sequence[Point]) -> list[float]:
@@ -40,12 +43,13 @@ class Board:
         )
         self.width, self.height = size
         self.top, self.bottom, self.right = 8, self.height - 44, self.width - 12
-        self.y_ticks = ticks_for(self.y, self.bottom - self.top, upright=True)
+        self.y_ticks = _ticks_for(self.y, self.bottom - self.top, upright=True)
         self.left = 34 + round(COLUMN * max(map(len, self.y_ticks.labels), default=0))
-        self.x_ticks = ticks_for(self.x, self.right - self.left, upright=False)
+        self.x_ticks = _ticks_for(self.x, self.right - self.left, upright=False)
 
     def pixel(self, point: Point) -> Point:
-        (a,), (b,) = self.x.finite_positions(point[:1]), self.y.finite_positions(point[1:])
+        a = (point[0] - self.x.low) / (self.x.high - self.x.low)
+        b = (point[1] - self.y.low) / (self.y.high - self.y.low)
         return self.left + a * (self.right - self.left), self.bottom - b * (self.bottom - self.top)
 
     def point(self, pixel: Sequence[float]) -> Point:
@@ -167,7 +171,8 @@ class Board:
     def _grips(self) -> Iterator[str]:
         """The points and the handles. The pointer takes hold of what has a `data-grip`."""
         is_guessing, aside = self.analysis.is_guessing, self.analysis.aside
-        radius = 8 if len(self.points) <= 25 else 6 if len(self.points) <= 150 else 3.5
+        is_crowd = len(self.points) > _CROWD
+        radius = 3.5 if is_crowd else 8 if len(self.points) <= 25 else 6
 
         def circle(kind: str, point: Point, radius: float, grip: str) -> str:
             a, b = self.pixel(point)
@@ -176,7 +181,7 @@ class Board:
             return f'<circle class="{kind}" cx="{a:.1f}" cy="{b:.1f}" r="{radius}"{held}/>'
 
         for row, point in self.points.items():
-            kind = "point aside" if row in aside else "point"
+            kind = "point aside" if row in aside else "point" + " crowd" * is_crowd
             yield circle(kind, point, radius, "" if is_guessing else str(row))
         for name, point in self.handles().items() if is_guessing else ():
             a, b = self.pixel(point)

@@ -39,6 +39,7 @@ class Python {
 /** @type {Strings} */ const work = {};
 /** @type {Strings} */ const shown = {};
 /** @type {Strings} */ let typed = {}; // Not yet sent.
+let size = [plot.clientWidth, plot.clientHeight]; // Kept, as measuring would hold up each frame.
 let isAsking = false;
 let restTimer = 0;
 let typingTimer = 0;
@@ -58,7 +59,6 @@ async function send(request) {
   let isTabStale = false;
   for (let next = waiting.shift(); next; next = waiting.shift()) {
     isTabStale = next.action[0] !== "tab";
-    const size = [plot.clientWidth, plot.clientHeight];
     try {
       const message = { action: next.action, gesture: next.gesture ?? null, size };
       const reply = await python.ask(JSON.stringify(message));
@@ -211,6 +211,9 @@ plot.onpointerdown = (event) => {
   wasHeld = Boolean(held);
   if (!held) return;
   plot.setPointerCapture(event.pointerId);
+  // Words that wrap anew must not shift the plot under the hand.
+  for (const { style, offsetHeight } of [byId("readout"), plot])
+    style.flex = `0 0 ${offsetHeight}px`;
   act("choose", held.grip);
 };
 plot.onpointermove = (event) => {
@@ -223,6 +226,7 @@ plot.onpointermove = (event) => {
 };
 plot.onlostpointercapture = () => {
   held = null;
+  for (const { style } of [byId("readout"), plot]) style.flex = "";
 };
 plot.onclick = (event) => {
   if (!wasHeld) act("add", pixelOf(event));
@@ -357,7 +361,10 @@ async function begin() {
   window.onpagehide = () => {
     if (document.body.ariaBusy === "true") keep("work", JSON.stringify({ ...work, ...typed }));
   };
-  new ResizeObserver(() => act("redraw")).observe(plot);
+  new ResizeObserver(() => {
+    size = [plot.clientWidth, plot.clientHeight];
+    act("redraw");
+  }).observe(plot);
   byId("starting").remove();
   for (const part of document.querySelectorAll("[inert]")) part.removeAttribute("inert");
 }

@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import views
 from board import HANDLES, Board, window_for
-from work import READING, Analysis, Work, as_csv, cell, is_workbook
+from work import AS_WRITTEN, READING, Analysis, Work, as_csv, cell, is_workbook
 
 import pureregress as pr
 
@@ -151,8 +151,10 @@ class Playground:
         """The box of data always shows what is fitted, so a point is moved by rewriting it."""
         settings = {key: "" for key in READING if key not in ("keep", "missing")}
         self._set({**settings, "name": "", "file": "", "text": as_csv(cells)})
-        if len(self.analysis.table) == len(cells):  # Names such as 2023 could pass for data.
-            self._set({"header": "yes"})
+        with suppress(pr.RegressionError):
+            if self.analysis.table.columns == list(filter(None, cells[0])):
+                return
+        self._set(AS_WRITTEN)
 
     def _put(self, row: int, point: tuple[float, float]) -> None:
         names, *rows = self.analysis.cells()
@@ -293,9 +295,10 @@ class Playground:
             return {"view": {"report": views.message(error, "note"), "count": "", "headline": ""}}
 
     def link(self) -> dict[str, str]:
-        # The text that stands for a file has been read with its settings already.
-        keys = _IN_A_LINK - READING.keys() if self.work["file"] else _IN_A_LINK
-        link = urlencode({key: self.work[key] for key in sorted(keys) if self.work[key]}, safe=",")
+        fields = {key: self.work[key] for key in sorted(_IN_A_LINK) if self.work[key]}
+        if self.work["file"]:  # The text that stands for it needs other settings.
+            fields = {key: fields[key] for key in fields if key not in READING} | AS_WRITTEN
+        link = urlencode(fields, safe=",")
         if len(link) > LONGEST_LINK:
             return {"refusal": "This table is too large for a link. Hand it out as a file."}
         return {"link": link}

@@ -120,7 +120,7 @@ def tools(analysis: Analysis) -> str:
     work, points = analysis.work, analysis.points
     if work["plot"]:
         return button("← Back to the fit", "edit", {"plot": "", "against": ""})
-    words, buttons = "Drag a point, or tap it to set it aside. Tap an empty place to add one.", ""
+    words, buttons = "Drag a point, or tap it for more. Tap an empty place to add one.", ""
     row = int(work["chosen"]) if work["chosen"].isdecimal() else -1
     if points is None:
         words = "To drag or to guess, plot one column of numbers on another, in up to 1,000 rows."

@@ -57,9 +57,17 @@ def _read(name: str, text: str, file: str, settings: tuple[tuple[str, str], ...]
     content = base64.b64decode(file) if file else text.encode(errors="replace")
     source = io.BytesIO(content)
     source.name = name or "The table"
-    read = pr.read_excel if is_workbook(content) else pr.read_csv
-    unfit = ["separator", "encoding"] if is_workbook(content) else ["sheet"]
-    return read(source, **{key: value for key, value in options.items() if key not in unfit})
+    if not file or is_workbook(content):
+        options.pop("encoding", None)
+    if is_workbook(content):
+        options.pop("separator", None)
+        return pr.read_excel(source, **options)
+    options.pop("sheet", None)
+    return pr.read_csv(source, **options)
+
+
+# How `as_csv` is read where that is in doubt: 2023 can be a name, and 1,2 one number.
+AS_WRITTEN = {"header": "yes", "separator": ",", "decimal": "."}
 
 
 def as_csv(rows: Iterable[Sequence[str]]) -> str:
@@ -96,7 +104,7 @@ class Analysis:
         return [details.sheet, *details.other_sheets] if details.sheet else []
 
     def cells(self) -> list[list[str]]:
-        """The names and the rows, written so that they are read back with no settings."""
+        """The names and the rows, written in the plainest way."""
         columns = []
         for name in self.table._dataset.names:  # With any column of row names.
             try:
@@ -119,8 +127,8 @@ class Analysis:
         names, x, y = self.table.columns, self.work["x"], self.work["y"]
         if len(names) < 2:
             raise pr.RegressionError(
-                "The table has only one column. Give it two, one for x and one for y, with a "
-                "comma between them."
+                "The table has only one column. Give it one for x and one for y. If commas "
+                'stand between them already, pass --separator ",".'
             )
 
         def first(columns: Iterable[str], taken: str) -> str:

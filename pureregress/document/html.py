@@ -149,8 +149,9 @@ def _element(block: Block) -> str:
 def _with_stand_in(image: str) -> str:
     """Without its tags, the image leaves its title and a note, and not a heap of tick labels."""
     note = "<desc>(This plot is shown once the notebook is trusted.)</desc>"
-    # `a` is a tag of both SVG and HTML, and only in HTML does `hidden` hide it.
-    opened = image.replace("</title>", f'</title> {note}<a hidden="">')
+    # `a` is a tag of both SVG and HTML, and only in HTML does `hidden` hide it. Jupyter would
+    # drop that attribute if it were empty.
+    opened = image.replace("</title>", f'</title> {note}<a hidden="hidden">')
     return opened.replace("</svg>", "</a></svg>")
 
 

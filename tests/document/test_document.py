@@ -103,7 +103,7 @@ def test_a_formula_stays_true_without_its_tags(formula, expected):
 def test_a_plot_without_its_tags_leaves_a_note_and_hides_its_labels():
     figure = pr.Figure(pr.Points([1, 2, 3], [2, 1, 4]), xlabel="speed", ylabel="dist")
     page = Document([Picture(lambda: figure)])._repr_html_()
-    stripped = re.sub(r"(?s)<style>.*</style>|<a hidden.*</a>|<[^>]*>", "", page)
+    stripped = re.sub(r'(?s)<style>.*</style>|<a hidden="hidden">.*</a>|<[^>]*>', "", page)
     note = "dist against speed (This plot is shown once the notebook is trusted.)"
     assert stripped.strip() == note
 

@@ -77,10 +77,10 @@ def test_a_point_goes_to_the_pointer_and_the_rest_of_the_table_stays():
 
 
 @pytest.mark.parametrize(("x", "y"), [("2023", "2024"), ("Area (m²)", "Rent in €")])
-def test_any_names_survive_a_drag(x, y):
-    visitor = Visitor(f"{x},{y}\n1,2\n2,5\n3,5\n", header="yes")
-    visitor.act("drag", "0", [300, 200])
-    assert visitor.drawn("point chosen")
+def test_any_names_survive_a_change_to_the_points(x, y):
+    visitor = Visitor(f"{x},{y}\n1,2\n2,5\n3,5\n4,9\n", header="yes", separator=",", chosen="3")
+    visitor.act("delete")
+    assert len(visitor.drawn("point")) == 3
     assert re.match(f"{re.escape(y)} = .*·{re.escape(x)}R²", visitor.reads("readout"))
 
 
@@ -193,6 +193,13 @@ def test_a_link_gives_the_table_and_the_model_and_nothing_else():
     assert "code" not in pupil.work
     pupil.act("undo")
     assert "score" in pupil.reads("readout")
+
+
+def test_a_link_carries_the_sheet_of_a_workbook(examples):
+    teacher, pupil = Visitor(), Visitor()
+    teacher.open("rent.xlsx", (examples / "rent.xlsx").read_bytes())
+    pupil.act("follow", teacher.act("link")["link"])
+    assert "rent = −10.4507 + 21.1468·area" in pupil.reads("readout")
 
 
 def test_a_large_table_is_refused_a_link():
