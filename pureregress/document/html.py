@@ -36,7 +36,7 @@ _STYLE = """
 .pureregress p, .pureregress ul { margin: 0.6em 0; }
 .pureregress ul { list-style: none; padding: 0; }
 .pureregress li { margin: 0.2em 0; }
-.pureregress math { font-size: 1.1em; }
+.pureregress math { font-size: 1.1em; white-space: nowrap; }
 .pureregress msqrt > * { padding-top: 0.1em; }
 .pureregress mover > mo { padding-bottom: 0.08em; }
 .pureregress .highlight, .pureregress pre { padding: 0.5em 0.8em; background: #8881; }
