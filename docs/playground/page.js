@@ -362,6 +362,7 @@ async function begin() {
     if (document.body.ariaBusy === "true") keep("work", JSON.stringify({ ...work, ...typed }));
   };
   new ResizeObserver(() => {
+    if (!plot.clientWidth) return; // It is hidden while the report is printed.
     size = [plot.clientWidth, plot.clientHeight];
     act("redraw");
   }).observe(plot);
