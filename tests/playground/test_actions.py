@@ -220,3 +220,11 @@ def test_a_slip_in_code_is_told_in_a_few_lines(code, expected):
     reply = json.loads(judge(code))
     assert expected in reply["verdict"] and len(reply["verdict"]) < 2500
     assert not reply["isRight"]
+
+
+def test_a_suggested_plot_stands_in_for_the_fit_until_it_is_left():
+    visitor = Visitor(LINE)
+    visitor.act("edit", {"plot": "residuals", "against": "order"})
+    assert "residual" in visitor.reads("plot") and not visitor.drawn("point")
+    visitor.press("tools")
+    assert len(visitor.drawn("point")) == 5
