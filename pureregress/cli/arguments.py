@@ -12,6 +12,8 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from ..characters import printable
+from ..errors import RegressionError
+from ..models.intake import all_of
 from .loading import READING
 from .options import OptionTable, UsageError
 
@@ -83,6 +85,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         if "file" in arguments and not extra[0].startswith("--"):
             problem += '. Put the formula in quotes, as in "y ~ x"'
         parser.error(problem)
+    if isinstance(getattr(arguments, "where", None), list):
+        arguments.where = all_of(arguments.where)
     points = getattr(arguments, "at", None)
     # --at takes all that follows it, even the formula.
     if points and not arguments.formula and set("~～") & set(points[-1]):
@@ -95,6 +99,10 @@ def run_command(arguments: argparse.Namespace) -> None:
         module_of(arguments.command).run(arguments)
     except UsageError as error:
         parser_for(arguments.command).error(str(error))
+    except RegressionError as error:
+        if advice := getattr(arguments, "sheet_advice", ""):
+            raise RegressionError(f"{error}\n{advice}") from None
+        raise
 
 
 def _overview(words: list[str]) -> NoReturn:

@@ -7,17 +7,18 @@ import io
 import os
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import reduce
 from itertools import chain
 
 from ..characters import quoted
 from ..document.wording import listed, shell_word
 from ..errors import RegressionError, warn
-from ..formulas.syntax import spelled
+from ..formulas.syntax import names_typed, spelled
 from ..models.fitting import lm
 from ..models.model import Model
 from ..tables.dataset import Dataset
-from ..tables.python_data import ValueField
+from ..tables.python_data import with_row_numbers
 from ..tables.text.kinds import NUMBER, TEXT
 from ..tables.text.read_options import DATE_ORDERS, TIMEOUT, Options
 from ..tables.text.reader import Reader
@@ -87,12 +88,12 @@ def load(arguments: Namespace) -> tuple[Model, Dataset]:
         return _summary_model(arguments), Dataset([], [])
     if arguments.file is None:
         raise UsageError("give a FILE, or --from-summary")
-    table = _with_row_numbers(read_table(arguments), 1)
+    table = read_table(arguments)
     return load_model(arguments, table), table
 
 
 def load_model(arguments: Namespace, table: Dataset) -> Model:
-    formula = arguments.formula or _default_formula(arguments.command, table)
+    formula = formula_of(arguments, table)
     return lm(formula, table, **given(arguments, "weights where robust degree curve"))
 
 
@@ -103,33 +104,20 @@ def stream_model(arguments: Namespace) -> Model:
         raise UsageError("--stream reads a FILE, and does not go with --from-summary")
     if arguments.robust:
         raise UsageError("--robust needs the rows, and --stream keeps none")
-    parts = _numbered_parts(arguments)
+    parts = table_parts(arguments)
     first = next(parts)
-    formula = arguments.formula or _default_formula(arguments.command, first)
+    formula = formula_of(arguments, first)
     options = given(arguments, "weights where degree curve")
     batches = (accumulate(formula, part, **options) for part in chain([first], parts))
     return reduce(Accumulation.__add__, batches).fit()
 
 
-def _numbered_parts(arguments: Namespace) -> Iterator[Dataset]:
-    start = 1
-    for part in reader_for(arguments).parts():
-        yield _with_row_numbers(part, start)
-        start += len(part)
-
-
-def _with_row_numbers(table: Dataset, start: int) -> Dataset:
-    """A lone column of numbers is a series in time, so it gets a column "row" of 1, 2, 3, …"""
-    if len(table.columns) != 1 or table.field(table.columns[0]).kind() != NUMBER:
-        return table
-    name = "row_" if "row" in table else "row"
-    numbers = ValueField(range(start, start + len(table)))
-    names = [*table.names[:-1], name, table.names[-1]]  # The predictor comes first.
-    fields = [*table.fields[:-1], numbers, table.fields[-1]]
-    return Dataset(names, fields, table.origin, table.file_details)
-
-
-def _default_formula(command: str, table: Dataset) -> str:
+def formula_of(arguments: Namespace, table: Dataset) -> str:
+    """The one that was given. Else y is the second of two columns, or a lone one is over time."""
+    if arguments.formula:
+        return str(arguments.formula)
+    if len(table.columns) == 1 and "row" not in table and table.fields[-1].kind() == NUMBER:
+        return f"{spelled(table.columns[0])} ~ row"
     numeric = [spelled(name) for name in table.columns[:50] if table.field(name).kind() != TEXT]
     if len(table.columns) == len(numeric) == 2:
         return f"{numeric[1]} ~ {numeric[0]}"
@@ -137,7 +125,7 @@ def _default_formula(command: str, table: Dataset) -> str:
     raise RegressionError(
         f"{table.origin.name} is not just two columns of numbers, so say what to fit. "
         f"Its columns are {listed([quoted(name) for name in table.columns], 30)}. For example:\n"
-        f"  pureregress {command} FILE {shell_word(example)}"
+        f"  pureregress {arguments.command} FILE {shell_word(example)}"
     )
 
 
@@ -158,20 +146,51 @@ def _summary_model(arguments: Namespace) -> Model:
         raise UsageError("each value of --from-summary must be a number, such as 2.5") from None
 
 
-# The options for reading a file, which every command takes.
+def read_table(arguments: Namespace) -> Dataset:
+    """FILE, with a column "row" if that is asked for."""
+    return with_row_numbers(_reader_for(arguments).whole(), _names_used(arguments))
 
 
-def reading_options(arguments: Namespace) -> Options:
-    return Options(**{name: getattr(arguments, name) for name in Options._fields}).checked()
+def table_parts(arguments: Namespace, is_live: bool = False) -> Iterator[Dataset]:
+    """FILE in parts of bounded size. If it `is_live`, they come as soon as their lines do."""
+    names = _names_used(arguments)
+    return (with_row_numbers(part, names) for part in _reader_for(arguments, is_live).parts())
 
 
-def reader_for(arguments: Namespace, source: str = "") -> Reader:
-    """A reader of the command's FILE, or of another source with the same options."""
-    options = reading_options(arguments)
-    if source:  # These say where FILE has its table.
-        options = options._replace(lines=None, sheet=None)
-    source = source or arguments.file
-    return Reader(_example_called(source) or source, options)
+def new_table(arguments: Namespace) -> Dataset:
+    """The file of --new. It has the options of FILE, but for those that say where its table is."""
+    options = _reading_options(arguments)._replace(lines=None, sheet=None)
+    return Reader(_example_called(arguments.new) or arguments.new, options).whole()
+
+
+def _names_used(arguments: Namespace) -> list[str]:
+    """The columns of the formulas, the weights and --columns."""
+    given = vars(arguments)
+    names = list(given.get("columns") or [])
+    for text in filter(
+        None, [given.get("formula"), *given.get("formulas", []), given.get("weights")]
+    ):
+        try:
+            names += names_typed(text)
+        except RegressionError:  # It may be a name with no backticks. If not, it is refused later.
+            names.append(text)
+    return names
+
+
+def _reading_options(arguments: Namespace) -> Options:
+    return Options(
+        **{name: getattr(arguments, name) for name in Options._fields if name != "columns"}
+    )
+
+
+def _reader_for(arguments: Namespace, is_live: bool = False) -> Reader:
+    names = _names_used(arguments)
+    with suppress(RegressionError):
+        names += names_typed(arguments.where) if names and arguments.where else []
+    options = _reading_options(arguments)._replace(columns=names)
+    reader = Reader(_example_called(arguments.file) or arguments.file, options, is_live=is_live)
+    arguments.sheet_advice = reader.file_details.sheet_advice  # For any error that follows.
+    return reader
 
 
 def _example_called(name: str) -> io.BytesIO | None:
@@ -187,7 +206,3 @@ def _example_called(name: str) -> io.BytesIO | None:
     file = io.BytesIO(content)
     file.name = f"the example {name}"
     return file
-
-
-def read_table(arguments: Namespace, source: str = "") -> Dataset:
-    return reader_for(arguments, source).whole()

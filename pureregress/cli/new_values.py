@@ -4,23 +4,29 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from ..core import Column
 from ..document.wording import listed
 from ..errors import RegressionError
-from ..formulas.syntax import names_in, parse_expression
+from ..formulas.frame import Frame
+from ..formulas.syntax import names_in, parse_expression, parse_formula
 from ..models.model import Model
 from ..tables.dataset import Dataset, RowOrigin
 from ..tables.python_data import as_dataset
-from ..tables.text.text_field import read_like, typed_field
-from .loading import read_table
+from ..tables.text.text_field import TextField
+from .loading import new_table
+from .options import UsageError
 
 
 def new_rows(arguments: Namespace, model: Model, fitted: Dataset) -> Dataset:
     """The rows of --at or --new, read with the decimal mark and the dates of the fitted file."""
     if arguments.at:
         return _values_at(arguments, model, fitted)
-    table = read_table(arguments, arguments.new)
-    read_like(table, fitted)
-    return table
+    new = new_table(arguments)
+    fields = [
+        fitted.field(name).more(field) if name in fitted else field
+        for name, field in zip(new.names, new.fields)
+    ]
+    return Dataset(new.names, fields, new.origin, new.file_details)
 
 
 def _values_at(arguments: Namespace, model: Model, fitted: Dataset) -> Dataset:
@@ -52,18 +58,38 @@ def _values_at(arguments: Namespace, model: Model, fitted: Dataset) -> Dataset:
     return _typed(columns, fitted, "--at")
 
 
-def measured_values(arguments: Namespace, model: Model, fitted: Dataset) -> Dataset:
-    """The values of --inverse, as a table of one column. Each may begin with the response and =."""
-    cells = [setting.rpartition("=")[2] for setting in arguments.inverse]
-    table = _typed({model.response: cells}, fitted, "--inverse")
-    if table.numbers(model.response).missing:
+def measured_values(arguments: Namespace, model: Model, fitted: Dataset) -> tuple[Dataset, Column]:
+    """The values of --inverse as they were typed, and as values of the model's response.
+
+    Each may begin with a name and =. For log(y) ~ x, that is either log(y) or y.
+    """
+    response = parse_formula(model.formula)[0]
+    columns = names_in(response)
+    known = as_dataset(dict.fromkeys([model.response, *columns[: len(columns) == 1]], ()))
+    names, _, cells = zip(*(setting.rpartition("=") for setting in arguments.inverse))
+    named = {name.strip() if name.strip() in known else name.strip("` ") for name in names} - {""}
+    if len(named) > 1 or not all(name in known for name in named):
+        raise UsageError(
+            f"--inverse takes values of {listed(known.names, conjunction='or')}, under one name. "
+            "For a value of a predictor, use --at"
+        )
+    name = known.names[known.index(named.pop())] if named else model.response
+    table = _typed(
+        {columns[0] if response.kind == "name" else name: list(cells)}, fitted, "--inverse"
+    )
+    values, missing, _ = table.numbers_at(0)
+    if missing:
         raise RegressionError("--inverse has a missing value. Give numbers.")
-    return table
+    if response.kind != "name" and name != model.response:
+        (values,) = Frame({name: values}, range(len(values)), origin=table.origin).evaluate(
+            [response]
+        )
+    return table, values
 
 
 def _typed(columns: dict[str, list[str]], fitted: Dataset, option: str) -> Dataset:
     fields = [
-        typed_field(cells, fitted.field(name) if name in fitted else None)
+        (fitted.field(name) if name in fitted else TextField.of(["0"])).more(cells)
         for name, cells in columns.items()
     ]
     return Dataset(list(columns), fields, RowOrigin(option))

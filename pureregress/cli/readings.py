@@ -13,7 +13,7 @@ from ..models.extrapolation import show_values
 from ..models.model import Model
 from ..models.prediction import Interval
 from ..models.trends import UNITS
-from ..tables.text.dates import date_text
+from ..tables.dataset import Dataset
 from ..tables.text.kinds import DATE
 
 _CALENDAR = -719_162, 2_932_896  # The days from 1970 to the start of year 1 and the end of 9999.
@@ -24,15 +24,19 @@ class Readings(NamedTuple):
     intervals: Sequence[Interval]  # For each measured y: x and its bounds.
     level: float
     replicates: int
+    fitted: Dataset
 
     @property
     def predictor(self) -> str:
         return next(iter(self.model.predictors))
 
-    def document(self, measured: Sequence[str]) -> Document:
+    def document(self, measured: Dataset) -> Document:
         """`measured` is each y as it was typed."""
-        rows = [[self.model.response, self.predictor, "lower", "upper"]]
-        rows += [[y, *self._shown(interval)] for y, interval in zip(measured, self.intervals)]
+        rows = [[measured.names[0], self.predictor, "lower", "upper"]]
+        rows += [
+            [y, *self._shown(interval)]
+            for y, interval in zip(measured.fields[0].cells(), self.intervals)
+        ]
         what = "one reading" if self.replicates == 1 else f"the mean of {self.replicates} readings"
         note = f"The bounds are those of the {100 * self.level:g}% interval for {what}."
         return Document([Grid(rows), note])
@@ -72,15 +76,11 @@ class Readings(NamedTuple):
         width = min(last - first, upper - lower) if upper > lower else last - first
         units = (UNITS[unit] for unit in ("day", "minute", "second"))
         step = next((unit for unit in units if 4 * unit <= width), UNITS["second"] / 10**6)
-        texts: list[str | None] = []
-        for days in interval:
-            if not _CALENDAR[0] <= days <= _CALENDAR[1]:
-                texts.append(None)
-            elif 0 <= first <= last < 1 and 0 <= days < 1:  # Times of day, which have no date.
-                texts.append(date_text(_rounded(days, step)).partition(" ")[2] or "00:00:00")
-            else:
-                texts.append(date_text(_rounded(days, step)))
-        return texts
+        column = self.fitted.field(self.predictor)
+        return [
+            column.time_text(_rounded(days, step)) if _CALENDAR[0] <= days <= _CALENDAR[1] else None
+            for days in interval
+        ]
 
 
 def _rounded(days: float, step: Fraction) -> Fraction:

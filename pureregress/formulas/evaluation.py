@@ -83,8 +83,8 @@ class Evaluator:
         return self.known[node.text]
 
     def _work_out(self, node: Node) -> Column:
-        if node.kind in ("number", "text", "truth"):
-            number = _number_in(node)
+        if node.kind in ("number", "text", "truth", "exact"):
+            number = number_in(node)
             return Column([number.numerator] * self.size, number.denominator)
         if node.kind in ("==", "&", "|", "!"):
             return Column(list(map(int, self.holds(node))))
@@ -185,12 +185,14 @@ class Evaluator:
         )
 
 
-def _number_in(node: Node) -> Fraction:
+def number_in(node: Node) -> Fraction:
     """The value of a constant. Text beside numbers must be a number or a date."""
     if node.kind == "number":
         return Fraction(Decimal(node.text))
     if node.kind == "truth":
         return Fraction(TRUTHS[node.value])
+    if node.kind == "exact":
+        return Fraction(node.value)
     try:
         read = ValueField([node.value]).numbers()
         if not read.missing:

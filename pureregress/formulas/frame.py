@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..core import Column
@@ -94,9 +95,6 @@ class Frame(NamedTuple):
         return ["TRUE" if holds else "FALSE" for holds in self.evaluate([factor])[0].integers]
 
 
-# Reading from a table the columns that some expressions use, and finding the complete rows.
-
-
 class Selection:
     """The columns that have been read so far, and the rows where any has a gap."""
 
@@ -107,16 +105,47 @@ class Selection:
         self.gaps: dict[str, Sequence[int]] = {}
         self.doubts: dict[str, Sequence[str]] = {}  # Words, such as NA, taken to mean missing.
         self.dates: set[str] = set()
+        self._incomplete: set[int] = set()
 
     def read(self, node: Node, text_columns: Collection[str] | None = None) -> None:
         """Read all that an expression uses. Unless told, the table says which columns are text."""
         if text_columns is None:
             text_columns = text_among(compared_names(node), self.table)
+        incomplete = set(self._incomplete)
         for name in numeric_names(node, text_columns):
             self.read_numbers(name)
         for name in compared_names(node).intersection(text_columns):
             self.read_labels(name)
-        self._check_dates(node)
+        if any(part.kind == "==" for part in node.walk()):
+            from .constants import check_constants
+
+            check_constants(node, self.table)
+        if self._incomplete and any(part.kind in ("&", "|") for part in node.walk()):
+            with suppress(RegressionError):  # Then no row with a gap is used.
+                self._fill_gaps(names_in(node))
+                self._incomplete = incomplete | self._unknown(node)
+
+    def _fill_gaps(self, names: Iterable[str]) -> None:
+        """Any value will do where the answer does not hang on it, so take one of the column's."""
+        for name in names:
+            rows, present = list(range(len(self.table))), without(self.gaps[name], len(self.table))
+            for row in self.gaps[name] if present else ():
+                rows[row] = present[0]
+            if name in self.numbers:
+                self.numbers[name] = take(self.numbers[name], rows)
+            if name in self.labels:
+                self.labels[name] = [self.labels[name][row] for row in rows]
+
+    def _unknown(self, node: Node) -> set[int]:
+        """The rows where an expression has no value. As in R, FALSE & NA is FALSE."""
+        if node.kind == "name":
+            return set(self.gaps[node.value])
+        unknowns = list(map(self._unknown, node.parts))
+        rows = set().union(*unknowns)
+        for part, unknown in zip(node.parts, unknowns) if node.kind in ("&", "|") else ():
+            holds = list(Evaluator(self.numbers, self.labels, len(self.table), {}).holds(part))
+            rows = {row for row in rows if row in unknown or holds[row] != (node.kind == "|")}
+        return rows
 
     def read_numbers(self, name: str) -> None:
         if name not in self.numbers:
@@ -124,6 +153,7 @@ class Selection:
             self.numbers[name], self.gaps[name] = read.column, read.missing
             if read.kind == DATE:
                 self.dates.add(name)
+        self._incomplete.update(self.gaps[name])
 
     def read_labels(self, name: str, may_be_numbers: bool = False) -> None:
         field = self.table.field(name)
@@ -135,25 +165,7 @@ class Selection:
     def add_labels(self, name: str, read: Labels) -> None:
         self.labels[name], self.gaps[name] = read.labels, read.missing
         self.doubts[name] = read.doubts
-
-    def _check_dates(self, node: Node) -> None:
-        """Dates go only with dates. Without its quotes, 2024-01-31 would be the number 1992."""
-        for comparison in (part for part in node.walk() if part.kind == "=="):
-            for side, other in (comparison.parts, comparison.parts[::-1]):
-                if side.kind != "name" or side.value not in self.numbers or names_in(other):
-                    continue
-                start, is_date = f"{side.text} {comparison.marks[1]}", _is_date(other)
-                if side.value in self.dates and not is_date:
-                    raise RegressionError(
-                        f"{side.text} holds dates, so compare it with a date in quotes, with the "
-                        f"year first, as in {start} '2024-01-31'."
-                    )
-                has_values = len(self.gaps[side.value]) < len(self.table)  # A batch may have none.
-                if side.value not in self.dates and is_date and has_values:
-                    raise RegressionError(
-                        f"{side.text} holds numbers, not dates. Compare it with a number, as in "
-                        f"{start} 2."
-                    )
+        self._incomplete.update(read.missing)
 
     def rounding(self) -> dict[str, int]:
         """How far rounding may have moved each column. Dates and times are exact."""
@@ -163,13 +175,13 @@ class Selection:
         }
 
     def missing(self) -> list[int]:
-        return sorted(set().union(*self.gaps.values()))
+        return sorted(self._incomplete)
 
     def frame(self, weights: Node | None = None, scalings: Scalings | None = None) -> Frame:
         """The complete rows."""
         size, origin = len(self.table), self.table.origin
         frame = Frame(self.numbers, range(size), self.labels, None, origin, scalings or {})
-        if any(self.gaps.values()):
+        if self._incomplete:
             frame = frame.take(without(self.missing(), size))
         if weights is None:
             return frame
@@ -181,13 +193,6 @@ class Selection:
                 "Use weights of 0 or more."
             )
         return frame._replace(weights=column)
-
-
-def _is_date(constant: Node) -> bool:
-    try:
-        return constant.kind == "text" and ValueField([constant.value]).numbers().kind == DATE
-    except CellError:
-        return False
 
 
 def missing_in(name: str, table: Dataset) -> Sequence[int]:

@@ -158,15 +158,13 @@ def _is_text(table: Dataset, name: str) -> bool:
     return False
 
 
-# From a plan and the levels of its factors to a design: named, ordered and coded as in R.
-
-
 def design_for(
     plan: Plan,
     levels: Levels,
     polynomials: Polynomials | None = None,
     scalings: Scalings | None = None,
 ) -> Design:
+    """The columns for these levels of the factors: named, ordered and coded as in R."""
     formula, terms = plan.formula, {}
     choices: list[Choice] = [[]]
     for term, coded in zip(formula.terms, _coded_levels(plan, levels)):
@@ -247,6 +245,13 @@ def levels_in(plan: Plan, rows: Frame | LevelSums, orders: Orders) -> Levels:
     for text, factor in plan.factors.items():
         found = set(rows.levels_of(factor.base)) if isinstance(rows, Frame) else rows.levels(text)
         levels[text] = _ordered_levels(factor, found, orders.get(text, ()))
+        size = rows.size if isinstance(rows, Frame) else rows.overall.n
+        if factor.is_bare and len(found) == size > 2 and not orders.get(text):
+            raise RegressionError(
+                f"{text} holds a different text in every row, such as {quoted(levels[text][0])}, "
+                "so it would fit anything exactly. If it holds numbers or dates, write them like "
+                f"1.5 or 2024-01-31. For categories all the same, write factor({text})."
+            )
     return levels
 
 

@@ -23,7 +23,10 @@ COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 # From the loosest binding to the tightest. Tighter still are a sign, and then ^.
 _CHAINS = (("|",), ("&",), COMPARISONS, ("+", "-"), ("*", "/"), ("%%",), (":",))
 _BINDING = {operator: level for level, chain in enumerate(_CHAINS) for operator in chain}
-_WIDE_TILDES = str.maketrans("～〜", "~~")  # As a Japanese keyboard types them.
+# As a Japanese keyboard types them.
+_WIDE = str.maketrans("～〜＋－−＊／＾：＝＜＞！＆｜％（），", "~~+--*/^:=<>!&|%(),")
+# A unit in brackets is a part of a name such as 気温（℃）. Digits are a number if they stand alone.
+_WIDE_PART = r"(?<=[^\W\x00-\x7f])（[^（）]*）|(?<![\w．])([０-９][０-９．]*)(?![\w．])|."
 _SYNONYMS = {"**": "^", "&&": "&", "||": "|"}
 TRUTHS = {"TRUE": True, "True": True, "true": True, "FALSE": False, "False": False, "false": False}
 _RESERVED_IN_R = "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA"
@@ -49,7 +52,7 @@ class Token(NamedTuple):
 class Node(NamedTuple):
     """A name, a constant, a call, a sign, a power, or a chain such as a + b - c."""
 
-    # "name", "number", "text", "truth", ".", "call", "sign", "!" or "^";
+    # "name", "number", "text", "truth", "exact" (a fraction), ".", "call", "sign", "!" or "^";
     # or for a chain its first operator: "|", "&", "==", "+", "*", "%%" or ":".
     kind: str
     text: str  # As R would print it, without its own brackets.
@@ -86,7 +89,7 @@ def pointing(text: str, at: int, problem: str) -> RegressionError:
     """An error that shows the formula with a caret under the place."""
     start = max(0, at - 50)
     before, after = printable(text[start:at]), printable(text[at : start + 76])
-    what = "formula" if "~" in text.translate(_WIDE_TILDES) else "expression"
+    what = "formula" if "~" in _narrowed(text) else "expression"
     return RegressionError(
         f"In the {what}, at character {at + 1}: {problem}\n"
         f"  {before}{after}\n  {' ' * width(before)}^"
@@ -132,9 +135,29 @@ def parse_expression(text: str) -> Node:
     return node
 
 
+def _narrowed(text: str) -> str:
+    """The text with its full-width operators and numbers in ASCII, each in its own place."""
+
+    def narrow(part: re.Match[str]) -> str:
+        if part[1]:
+            return unicodedata.normalize("NFKC", part[1])
+        return part[0] if len(part[0]) > 1 else part[0].translate(_WIDE)
+
+    return text if text.isascii() else re.sub(_WIDE_PART, narrow, text)
+
+
+def names_typed(text: str) -> list[str]:
+    """The columns that a formula or an expression names. Nothing else is asked of it yet."""
+    parser = _Parser(text)
+    sides = [parser.chain()]
+    if parser.tokens.pop().text == "~":
+        sides.append(parser.chain())
+    return [name for side in sides for name in names_in(side)]
+
+
 def _token(match: re.Match[str], text: str) -> Token:
-    if match.lastgroup == "symbol":
-        return Token("symbol", _SYNONYMS.get(match[0], match[0]), match.start())
+    if match.lastgroup in ("symbol", "number"):
+        return Token(match.lastgroup, _SYNONYMS.get(match[0], match[0]), match.start())
     return Token(str(match.lastgroup), text[match.start() : match.end()], match.start())
 
 
@@ -148,7 +171,7 @@ class _Parser:
                 "Write . for all the other columns."
             )
         self.text, self.depth, self.chains = text, -1, 0
-        found = [_token(match, text) for match in re.finditer(_TOKEN, text.translate(_WIDE_TILDES))]
+        found = [_token(match, text) for match in re.finditer(_TOKEN, _narrowed(text))]
         self.tokens = [Token("end", "", len(text)), *reversed(found)]  # The next one is on top.
 
     @property

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..errors import RegressionError
 from ..limits import MAX_MODEL_COLUMNS, MAX_POWER
 from ..tables.dataset import Dataset
+from ..tables.python_data import with_row_numbers
 from .expressions import arguments_of, check, is_condition, power_too_high, truth_of
 from .syntax import Node, name_node, names_in, parse_formula, pointing, text_node
 
@@ -142,6 +143,12 @@ def too_many_columns(cause: str) -> RegressionError:
     return RegressionError(f"A model may have at most {MAX_MODEL_COLUMNS} columns. {cause}")
 
 
+def numbered_for(text: str, table: Dataset) -> Dataset:
+    """The table, with the numbers of its rows as a column if the formula asks for "row"."""
+    has_word = isinstance(text, str) and "row" in text
+    return with_row_numbers(table, Formula(text).names) if has_word else table
+
+
 def formula_for(text: str, table: Dataset) -> Formula:
     """The formula, with its names checked and any dot filled in from the table."""
     if not isinstance(text, str):
@@ -160,10 +167,9 @@ def formula_for(text: str, table: Dataset) -> Formula:
     return Formula(text, tuple(others))
 
 
-# What a term multiplies: an expression such as log(x), a poly(), or a factor.
-
-
 class Variable(NamedTuple):
+    """What a term multiplies: an expression such as log(x), a poly(), or a factor."""
+
     text: str
     base: Node  # The expression itself, or the one inside poly(), factor() or relevel().
     degree: int = 0  # Of a poly().

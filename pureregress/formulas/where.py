@@ -16,10 +16,11 @@ from ..engine.exact import extent
 from ..errors import CellError, Notice, RegressionError, warn
 from ..tables.dataset import Dataset
 from ..tables.python_data import ValueField
+from .constants import with_constants_read
 from .evaluation import Evaluator
 from .expressions import check, is_condition
 from .frame import Frame, Selection, missing_in, text_among
-from .syntax import Node, names_in, parse_expression, pointing
+from .syntax import Node, names_in, parse_expression, pointing, spelled
 
 # In this order, "and" is the smaller of two answers and "or" is the larger.
 _NO, _UNKNOWN, _YES = range(3)
@@ -70,6 +71,10 @@ class Condition:
     def _names_of_row_numbers(self, table: Dataset) -> list[str]:
         word = table.origin.word
         wanted = [name for name in names_in(self.node) if name not in table]
+        if word in names_in(self.node) and word in table and word not in table.names:
+            column = spelled(table.names[table.index(word)])
+            problem = f"write {column} for that column, or .{word} for the number of the {word}."
+            raise pointing(self.text, self.text.find(word), problem)
         if other := next((n for n in wanted if n in ("line", "row") and n != word), None):
             problem = f"the rows of this table go by {word}, as in {word} != 5."
             raise pointing(self.text, self.text.find(other), problem)
@@ -93,6 +98,8 @@ class Condition:
         if node.kind == "call" and node.value == "is.na":
             return self._gaps(node)
         answers = [_UNKNOWN] * len(self.table)
+        self._check(node)
+        node = with_constants_read(node, self.table)
         for block in self._complete_rows(node).blocks("Selecting"):
             rows = _open_among(block, is_open)
             try:
@@ -110,12 +117,14 @@ class Condition:
             answers[row] = _YES
         return answers
 
-    def _complete_rows(self, node: Node) -> Frame:
+    def _check(self, node: Node) -> None:
         check(node, self.text)
         if not is_condition(node) and node.kind != "name":
             problem = f"{node.text} is not a condition. Compare it with something, as in x > 2."
             raise pointing(self.text, node.at, problem)
         self._check_quotes(node)
+
+    def _complete_rows(self, node: Node) -> Frame:
         selection = Selection(self.table)
         if node.kind == "name" and text_among([node.value], self.table):
             selection.read_labels(node.value)

@@ -24,6 +24,7 @@ from ..formulas.frame import Frame
 from ..formulas.syntax import names_in
 from ..tables.dataset import Dataset
 from ..tables.python_data import ValueField
+from ..tables.text.kinds import DATE
 from .extrapolation import show_values
 from .prediction import Interval, Prediction, is_single
 from .result import Result
@@ -49,6 +50,7 @@ def inverse_predict(
     reaches = prediction.spread(prediction.reaches(level, replicates)[1], math.nan)
     slopes = curve.sure_slopes(x, result.inference.critical_t(level))
     prediction.announce()
+    _warn_if_moving_away(curve, x, measured)
     if 0 in slopes:
         where = "" if curve.is_straight else f" at {curve.name} = {curve.shown(x[slopes.index(0)])}"
         warn(
@@ -57,6 +59,22 @@ def inverse_predict(
         )
     widths = [reach / abs(slope) if slope else math.inf for reach, slope in zip(reaches, slopes)]
     return [(center, center - width, center + width) for center, width in zip(floats(x), widths)]
+
+
+def _warn_if_moving_away(curve: _Curve, x: Column, measured: Column) -> None:
+    """Along time, an answer before the data means that the value is not still to come."""
+    result = curve.result
+    is_time = result.predictors[curve.name] == DATE or curve.name == "row"
+    if not (is_time and curve.name in result.ranges):
+        return
+    first, last = result.ranges[curve.name]
+    for row in (row for row in range(len(x)) if x[row] < first):
+        start, end = curve.at([first, last])
+        warn(
+            f"The trend moves away from {significant(measured[row])}: it "
+            f"{'rises' if end > start else 'falls'}, and had that value before the data began. "
+            "At this rate it will never reach it."
+        )
 
 
 def _measured_name(result: Result) -> str:
@@ -104,7 +122,7 @@ class _Curve:
         design = self.result.design
         return design.matrix(Frame({self.name: x}, range(len(x)), scalings=design.scalings))
 
-    def _at(self, xs: list[float]) -> list[float]:
+    def at(self, xs: list[float]) -> list[float]:
         return floats(self.result.solution.fitted(self._matrix(from_binary(xs))))
 
     def reaching(self, y: Column) -> Column:
@@ -118,7 +136,7 @@ class _Curve:
         rows: Sequence[int] = range(len(targets))
         while middles := _middles(below, above, rows):
             rows = list(middles)
-            for row, value in zip(rows, self._at(list(middles.values()))):
+            for row, value in zip(rows, self.at(list(middles.values()))):
                 if value <= targets[row]:
                     below[row] = middles[row]
                 if value >= targets[row]:
@@ -130,7 +148,7 @@ class _Curve:
         """A condition in the formula can make the curve pass a value without ever having it."""
         if not any(map(is_condition, self._parts)):
             return
-        for x, before, after in zip(above, self._at(below), self._at(above)):
+        for x, before, after in zip(above, self.at(below), self.at(above)):
             if after - before > _LARGEST_JUMP * size:
                 raise RegressionError(
                     f"The fit jumps from {significant(before)} to {significant(after)} at "
@@ -141,7 +159,7 @@ class _Curve:
         """Points of the curve in the order of their y, far enough out to take in these two."""
         low, high = self.result.ranges[self.name]
         xs = sorted({low * (1 - k / _GRID) + high * (k / _GRID) for k in range(_GRID + 1)})
-        ys = self._at(xs)
+        ys = self.at(xs)
         if ys[0] > ys[-1]:
             xs, ys = xs[::-1], ys[::-1]
         if turn := next((k for k in range(1, len(xs)) if ys[k] < ys[k - 1]), 0):
@@ -152,18 +170,18 @@ class _Curve:
             )
         down, up = self._onward(xs[1], xs[0], lowest), self._onward(xs[-2], xs[-1], highest)
         xs = [*reversed(down), *xs, *up]
-        return xs, self._at(xs)
+        return xs, self.at(xs)
 
     def _onward(self, before: float, x: float, target: float) -> list[float]:
         """Steps beyond the data until the curve passes the target. They shrink where it ends."""
         step, points = x - before, list[float]()
-        inner, y = self._at([before, x])
+        inner, y = self.at([before, x])
         is_beyond = gt if y > inner or (y == inner and target > y) else lt
         for _ in range(_MOST_STEPS_OUT):
             if not is_beyond(target, y):
                 return points
             try:  # The step must not pass a turn, so the curve has to be still going on after it.
-                there, after = self._at([x + step, x + step * 1.01])
+                there, after = self.at([x + step, x + step * 1.01])
             except (RegressionError, ArithmeticError, ValueError):
                 there = after = y
             if is_beyond(there, y) and is_beyond(after, there):

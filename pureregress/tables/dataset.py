@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..characters import folded, quoted
@@ -43,20 +44,22 @@ class RowOrigin(NamedTuple):
 
     def place(self, row: int) -> str:
         """The start of a message about one row."""
-        if self.lines is None:
-            return self.name or f"Row {self.number(row)} (from 0)"
-        return f"{self.name}, {self.row_name(row)}"
+        if self.lines is not None:
+            return f"{self.name}, {self.row_name(row)}"
+        if self.name and self.positions is not None:
+            return f"{self.name}, {self.row_name(row)} (from 0)"
+        return self.name or f"Row {self.number(row)} (from 0)"
 
     def take(self, rows: Sequence[int]) -> RowOrigin:
         """The origin of some of the rows, which keep their numbers."""
-        if self.lines is not None:
-            return self._replace(lines=_picked(self.lines, rows))
-        if self.positions is not None:
-            return self._replace(positions=_picked(self.positions, rows))
-        return self._replace(positions=rows)
+        lines = None if self.lines is None else _picked(self.lines, rows)
+        positions = rows if self.positions is None else _picked(self.positions, rows)
+        return self._replace(lines=lines, positions=positions)
 
 
 def _picked(numbers: Sequence[int], rows: Sequence[int]) -> Sequence[int]:
+    if numbers == range(len(numbers)):
+        return rows
     if isinstance(rows, range) and rows.step == 1:
         return numbers[rows.start : rows.stop]
     return [numbers[row] for row in rows]
@@ -72,7 +75,23 @@ def name_rows(numbers: Sequence[int], are_lines: bool, total: int = 0) -> str:
     return f"line{text}" if are_lines else f"row{text}, counting from 0"
 
 
-# Named fields of equal length, and where they came from: what lies beneath a `Table`.
+def made_unique(names: list[str]) -> list[str]:
+    """The names, with each one that is repeated numbered as R and pandas do it.
+
+    >>> made_unique(["x", "x", "x.1", "x"])
+    ['x', 'x.2', 'x.1', 'x.3']
+    """
+    taken, unique = set(names), []
+    repeats: dict[str, int] = {}
+    for name in names:
+        new = name
+        while name in repeats and new in taken:
+            repeats[name] += 1
+            new = f"{name}.{repeats[name]}"
+        repeats.setdefault(name, 0)
+        taken.add(new)
+        unique.append(new)
+    return unique
 
 
 class FileDetails(NamedTuple):
@@ -86,13 +105,12 @@ class FileDetails(NamedTuple):
     has_bom: bool = False
     declares_separator: bool = False  # With a line such as "sep=;".
     sheet: str | None = None
-    other_sheets: Sequence[str] = ()
+    sheet_advice: str = ""  # Which other sheets might have been meant.
     headings: Mapping[str, str] = {}  # For each name that differs from its heading, as "x.1" does.
     header_line: int | None = None
     skipped: Mapping[str, Sequence[int]] = {}  # Lines, by the reason.
     found_separator: str | None = None  # Which may be blanks, where `separator` is for writing.
     notices: Sequence[Notice] = ()
-    hint: Callable[[str], str] | None = None  # Where else in the file a name may be.
 
 
 class Dataset:
@@ -149,15 +167,12 @@ class Dataset:
         from difflib import get_close_matches
 
         by_folded = {folded(other): other for other in self.names}
-        near = get_close_matches(folded(name)[:200], by_folded, n=1, cutoff=0.5)
-        hint = self.file_details.hint(name) if self.file_details.hint else ""
-        if near and not hint:
-            hint = f" Did you mean {quoted(by_folded[near[0]])}?"
+        near = [other for other in by_folded if re.match(rf"{re.escape(folded(name))}[\W_]", other)]
+        near += get_close_matches(folded(name)[:200], by_folded, n=1, cutoff=0.5)
+        hint = f" Did you mean {quoted(by_folded[near[0]])}?" if near else ""
         known = listed([quoted(other) for other in self.columns], 20) or "none"
-        if self.file_details.other_sheets:
-            where += f", sheet {quoted(self.file_details.sheet or '')},"
-            others = listed([quoted(sheet) for sheet in self.file_details.other_sheets])
-            known += f". --sheet chooses among its other sheets, {others}"
+        if self.file_details.sheet:
+            where += f", sheet {quoted(self.file_details.sheet)},"
         raise RegressionError(
             f"{where} has no column {quoted(name)}.{hint} Its columns are {known}."
         )

@@ -21,7 +21,6 @@ from ..engine.sums import Sums
 from ..errors import RegressionError, warn
 from ..limits import MAX_MODEL_COLUMNS
 from .dataset import Dataset, name_rows, without
-from .text.dates import date_text
 from .text.kinds import DATE, TEXT
 from .text.read_options import SEPARATORS
 
@@ -71,6 +70,8 @@ def _reading(data: Dataset) -> list[str]:
     facts += [f"Selected: {condition}" for condition in data.origin.conditions]
     if file_details.sheet is not None:
         facts.append(f"Sheet: {file_details.sheet}")
+    elif file_details.found_separator == "JSON":
+        return [*facts, "Format: JSON"]
     elif len(data.names) > 1:
         words = {mark: word for word, mark in SEPARATORS.items()}
         mark = file_details.found_separator or file_details.separator
@@ -107,16 +108,10 @@ def _column(data: Dataset, k: int) -> list[str]:
     ends = extent(take(column, without(missing, len(column))))
     if kind != DATE:
         return [kind, " to ".join(map(significant, ends)), str(len(missing))]
-    if field.conventions().get("the kind of time") == "clock times":
-        return ["time", " to ".join(_clock(round(end * 86400)) for end in ends), str(len(missing))]
-    return [kind, " to ".join(date_text(end)[:16] for end in ends), str(len(missing))]
-
-
-def _clock(seconds: int) -> str:
-    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-
-
-# r for each pair of a table's columns of numbers.
+    is_clock = field.conventions().get("the kind of time") == "clock times"
+    first, last = (field.time_text(Fraction(round(end * 86400), 86400)) for end in ends)
+    span = f"{first[:16]} to {last[:16]}{last[19:]}"  # To the minute, and with any zone.
+    return ["time" if is_clock else kind, span, str(len(missing))]
 
 
 def correlations(table: Dataset) -> Statistics:

@@ -97,6 +97,17 @@ class Field(ABC):
         """What a fit that uses this column should say about it."""
         return []
 
+    @abstractmethod
+    def more(self, new: Sequence[str] | Field) -> Field:
+        """New values of this column, read with its decimal mark, date format and time zone.
+
+        They are cells that were typed, or a column of another file.
+        """
+
+    @abstractmethod
+    def time_text(self, days: Fraction) -> str:
+        """A count of days, as this column of dates or times would have it."""
+
     def declared_levels(self) -> Sequence[str]:
         """The order of the levels, if the data came with one."""
         return ()

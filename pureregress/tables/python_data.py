@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from numbers import Number
 from typing import Any
@@ -23,7 +24,6 @@ from ..errors import CellError, NotANumber, RegressionError
 from .dataset import Dataset
 from .fields import Field, Labels, Numeric, labels_of, levels_of
 from .text.kinds import DATE, NUMBER, TEXT
-from .text.read_options import Options
 from .text.text_field import TextField
 
 _NOT_A_DATE = "is not a date like the rest. Fix the value, or put None for a missing one."
@@ -78,6 +78,14 @@ def with_column(table: Dataset, name: str, field: Field) -> Dataset:
     return Dataset(names, fields, table.origin, table.file_details)
 
 
+def with_row_numbers(table: Dataset, names: Iterable[str]) -> Dataset:
+    """If "row" is named and is no column, a copy that has it: 1, 2, 3, … in the whole table."""
+    if "row" not in names or "row" in table:
+        return table
+    positions = table.origin.positions or range(len(table))
+    return with_column(table, "row", ValueField.of_column(Column([k + 1 for k in positions])))
+
+
 def with_added_columns(table: Dataset, columns: Mapping[str, Iterable[Any]]) -> Dataset:
     """A copy with these columns at its end. A name that is already taken gets a "_"."""
     for name, values in columns.items():
@@ -87,12 +95,10 @@ def with_added_columns(table: Dataset, columns: Mapping[str, Iterable[Any]]) -> 
     return table
 
 
-# A column of values given in Python: a list, or a column of NumPy, pandas, polars or Arrow.
-
-
 class ValueField(Field):
-    """Strings and dates among the values are read as a file's cells are.
+    """A list, or a column of NumPy, pandas, polars or Arrow.
 
+    Strings and dates among the values are read as a file's cells are.
     A column that is only borrowed for a fit is not copied, nor unpacked unless it is used.
     """
 
@@ -131,7 +137,7 @@ class ValueField(Field):
         first = self._first()
         is_alike = _is_moment if _is_moment(first) else _is_string
         if is_alike(first) and all(is_alike(value) or is_missing(value) for value in self.values):
-            return TextField.of(self.cells(), Options())
+            return TextField.of(self.cells())
         return None
 
     def _first(self) -> Any:
@@ -167,6 +173,12 @@ class ValueField(Field):
         if self._categories is not None or self._text is None:
             return {}
         return self._text.conventions()
+
+    def more(self, new: Sequence[str] | Field) -> Field:
+        return (self._text or TextField.of(["0"])).more(new)
+
+    def time_text(self, days: Fraction) -> str:
+        return (self._text or TextField.of([])).time_text(days)
 
     def declared_levels(self) -> Sequence[str]:
         if self._categories is None:

@@ -57,8 +57,10 @@ class Table:
     def __len__(self) -> int:
         return len(self._dataset)
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.columns)
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        """Each row as a dict, which is also what `pandas.DataFrame` takes."""
+        names = self.columns
+        return (dict(zip(names, row)) for row in zip(*map(self._column, names)))
 
     def __contains__(self, name: object) -> bool:
         return name in self._dataset
@@ -246,12 +248,10 @@ def _refuse_lone_truth(key: Any) -> None:
         )
 
 
-# The ways to read a file into a `Table`.
-
-
 def read_csv(
     source: Source,
     *,
+    columns: Iterable[str] = (),
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -265,10 +265,11 @@ def read_csv(
     strip: Iterable[str] = (),
     date_format: Iterable[str] = (),
 ) -> Table:
-    """Read a table from a path, an http(s) URL or an open file.
+    """Read a text table, or one in JSON, from a path, an http(s) URL or an open file.
 
     The separator, the header and each column's way of writing numbers are found from the file.
-    The keywords are for a file that leaves one of them open.
+    `columns` names some that you need, and the header is then the line that holds them.
+    The other keywords are for a file that leaves one of them open.
 
     >>> import io
     >>> read_csv(io.StringIO("size;rent\\n40,5;1.200,50\\n"))["rent"]
@@ -276,7 +277,7 @@ def read_csv(
     """
     options = Options(
         separator, decimal, encoding, skip, header, missing, keep, dates, timeout,
-        lines, strip, date_format,
+        lines, strip, date_format, None, columns,
     )  # fmt: skip
     return Table(Reader(source, options, is_workbook=False).whole())
 
@@ -285,6 +286,7 @@ def read_excel(
     source: Source,
     sheet: str | int | None = None,
     *,
+    columns: Iterable[str] = (),
     decimal: str | None = None,
     skip: int = 0,
     header: bool | None = None,
@@ -298,10 +300,10 @@ def read_excel(
 ) -> Table:
     """Read a table from an .xlsx workbook, as `read_csv` reads one from text.
 
-    `sheet` is a name, or a number from 1. The default is the first sheet that has cells.
+    `sheet` is a name, or a number from 1. The default is the first that has the `columns`.
     """
     options = Options(
         None, decimal, None, skip, header, missing, keep, dates, timeout,
-        lines, strip, date_format, sheet,
+        lines, strip, date_format, sheet, columns,
     )  # fmt: skip
     return Table(Reader(source, options, is_workbook=True).whole())

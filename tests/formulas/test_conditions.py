@@ -80,7 +80,7 @@ def test_a_condition_keeps_the_rows_where_it_is_known_to_hold(condition, kept):
         ("x == 'a'", "not clearly one"),
         ("day > 2024-01-02", "date in quotes"),
         ("day > '2024'", "date in quotes"),
-        ("day > '1/2/2024'", "year first"),
+        ("day > '1/2/2024'", "day or the month first"),
         ("x > '2024-01-02'", "holds numbers, not dates"),
         ("log(x) < 1", "line 2.*above 0"),
     ],

@@ -9,7 +9,11 @@ import pytest
 from helpers import command
 
 FOLDER = Path(__file__).parent.parent / "fixtures" / "awkward"
-CASES = json.loads((FOLDER / "cases.json").read_text("utf-8"))
+CASES = [
+    {**case, "file": folder + case["file"]}
+    for folder in ("", "misread/")
+    for case in json.loads((FOLDER / folder / "cases.json").read_text("utf-8"))
+]
 ADVICE = r"""[Pp]ass((?: --[a-z-]+(?:[ =](?:"[^"]*"|'[^']*'|-?\d[\d-]*))?)+)"""
 
 
@@ -67,24 +71,24 @@ LONGER = "".join(f"{k},{k * k}\n" for k in range(20))
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        (f"x,y\n{ROWS}x,y\n7,1\n8,1\n", "--lines 1-5"),
-        (f"x,y\n{ROWS}\na,b\n{LONGER}", "--lines 1-5"),
+        (f"x,y\n{ROWS}Again\nx,y\n7,1\n8,1\n", "--lines 1-5"),
+        (f"x,y\n{ROWS}\na,b\n{LONGER}", ""),
         (f"x,y\n{ROWS}\n7,1,1\n8,1,1\n", "--lines 1-5"),
         (f"x,y\n{ROWS}Run 2\n7,1\n8,1\n", "--lines 1-5"),
         (f"x,y\n{ROWS}\n7,1\n8,1\n", "--lines 1-6"),
         (f"x,y\n{ROWS}# second run\n7,1\n8,1\n", "--lines 1-5"),
-        (f"x,y\n{ROWS}\nMean,SD\n2.5,1.3\n", "--lines 1-5"),
+        (f"x,y\n{ROWS}\nMean,SD\n2.5,1.3\n", ""),
         (f"x,y\n{ROWS}\n\n7,1\n8,1\n", "--lines 1-7"),
         (f"Run 1\nx,y\nm,s\n{ROWS}Total,16\n,\nRun 2,\nx,y\n7,1\n", "--lines 2,4-7"),
-        (f"a,b\n{LONGER}\nx,y\n{ROWS}\nc,d\n1,1\n", "--lines 1-21 --lines 23-27 --header"),
-        (f"{NAMED}\nyear,p\n{LONGER}", "--skip 0 --header --lines 1-5"),
+        (f"a,b\n{LONGER}\nx,y\n{ROWS}\nc,d\n1,1\n", ""),
+        (f"{NAMED}\nyear,p\n{LONGER}", ""),
         (f"{NAMED},,\nFit quality,2.5,0.3\nLOD,0.9,0.1\n", "--lines 1-6"),
         (f"{NAMED}Cyfanswm,10,16\n", "--lines 1-5"),
         (NAMED.replace("c,", "Total so far,3,5\nc,"), "--lines 1-3,5-6"),
         (NAMED.replace("b,", "Total,"), "--keep Total"),
         (f"x,y\n{ROWS}Samtals,16\n", "--missing Samtals"),
-        (f"x,y\nFuss,Taler\n{ROWS}", "--skip 0 --header"),
-        (f"#x y\n#m s\n{ROWS.replace(',', ' ')}", "--lines 1,3- --header"),
+        (f"x,y\nFuss,Taler\n{ROWS}", ""),
+        (f"#x y\n#m s\n{ROWS.replace(',', ' ')}", ""),
         (f"x,y\n{ROWS}5,1,2,3\n", "--lines 1-5,7-"),
         ("x,y\n1,2\n2,ND\n2,3\n3,5\n9,n.d.\n4,6\n", "--missing ND --missing n.d."),
         (f"x,y\n{ROWS}5,-9999\n6,-9999.0\n", "--missing -9999"),
@@ -98,16 +102,16 @@ def test_the_advice_leads_to_the_table(text, advice, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "formula", "advice"),
+    ("text", "formula"),
     [
-        (f"Unit,nm\n{ROWS}", "V2 ~ V1", ""),
-        (f"400,500\n{ROWS}", "`500` ~ `400`", "--skip 0 --header"),
-        (f"x:y\n{ROWS}".replace(",", ":"), "y ~ x", "--separator :"),
-        (f"Data: x y\n{ROWS}".replace(",", " "), "V2 ~ V1", "--lines 2- --no-header"),
-        ("a,b\n0,1,2\n0,2,3\n0,3,5\n0,4,6\n", "V3 ~ V2", "--lines 2- --no-header"),
+        (f"Unit,nm\n{ROWS}", "V2 ~ V1"),
+        (f"400,500\n{ROWS}", "`500` ~ `400`"),
+        (f"x:y\n{ROWS}".replace(",", ":"), "y ~ x"),
+        (f"Data: x y\n{ROWS}".replace(",", " "), "V2 ~ V1"),
+        ("a,b\n0,1,2\n0,2,3\n0,3,5\n0,4,6\n", "V3 ~ V2"),
     ],
 )
-def test_a_name_that_is_not_found_is_looked_for_nearby(text, formula, advice, tmp_path):
+def test_the_names_say_where_the_header_is_or_that_there_is_none(text, formula, tmp_path):
     path = tmp_path / "data.csv"
     path.write_text(text)
-    assert follow(path, formula, 4, [0.5, 1.4]) == (advice or "--skip 1 --no-header").split()
+    assert follow(path, formula, 4, [0.5, 1.4]) == []

@@ -9,7 +9,6 @@ from helpers import table
 import pureregress as pr
 from pureregress.engine.exact import possible_rounding
 from pureregress.errors import NotANumber
-from pureregress.tables.text.text_field import read_like, typed_field
 
 
 def data(cells, **options):
@@ -190,11 +189,8 @@ def test_batches_that_were_read_differently_say_how(first, second, use, phrase):
 def test_new_values_are_read_as_the_fitted_ones_were():
     fitted = table("d;x;v\n13/01/2024;1,5;3,1\n14/01/2024;2;3,10\n")._dataset
     fitted.field("v").factor()
-    assert typed_field(["01/02/2024"], fitted.field("d")).as_list() == [date(2024, 2, 1)]
-    assert typed_field(["1,250"], fitted.field("x")).as_list() == [1.25]
-    assert typed_field(["40.5"], fitted.field("x")).as_list() == [40.5]
-    assert typed_field(["3,10"], fitted.field("v")).factor().labels == ["3,10"]
-    assert typed_field(["3,100"], fitted.field("v")).factor().labels == ["3.1"]
-    new = table("d,other\n01/02/2024,1\n")._dataset
-    read_like(new, fitted)
-    assert new.field("d").as_list() == [date(2024, 2, 1)]
+    assert fitted.field("d").more(["01/02/2024"]).as_list() == [date(2024, 2, 1)]
+    assert fitted.field("x").more(["1,250"]).as_list() == [1.25]
+    assert fitted.field("x").more(["40.5"]).as_list() == [40.5]
+    assert fitted.field("v").more(["3,10"]).factor().labels == ["3,10"]
+    assert fitted.field("v").more(["3,100"]).factor().labels == ["3.1"]

@@ -83,7 +83,7 @@ SHAPES = {
     ),
     "a rating": ("g,y\nAverage,1\nGood,5\nAverage,2\n", "g y", [2, 3, 4], ["possible total"]),
     "sums by chance": (NAMED + "Di,7,12\n", "name x y", [2, 3, 4, 5], ["possible total"]),
-    "results": ("x,y\n1,2\n2,4\n3,7\n\nslope,2.5\nR²,0.99\n", "x y", [2, 3, 4], ["total"]),
+    "results": ("x,y\n1,2\n2,4\n3,7\n\nslope,2.5\nR²,0.99\n", "x y", [2, 3, 4], ["note"]),
     "names that start with digits": (
         "site,10 m,20 m\na,1,2\nb,3,4\n",
         "site 10 m 20 m",
@@ -106,7 +106,7 @@ SHAPES = {
     "one column with a rule": ("y\n-----\n1\n---\n2\n", "y", [3, 4, 5], []),
     "counting": ("1\n2\n3\n", "V1", [1, 2, 3], []),
     "one column": ("Gewicht (kg)\n1,5\n2,5\n", "Gewicht (kg)", [2, 3], []),
-    "one column with a gap": ("y\n1\n2\n\n4\n", "y", [2, 3, 5], ["blank line"]),
+    "one column with a gap": ("y\n1\n2\n\n4\n", "y", [2, 3, 4, 5], []),
     "a second block": ("x,y\n1,2\n2,3\n\n1,5\n2,7\n", "x y", [2, 3, 5, 6], ["blank line"]),
     "a blank line after every row": ("x,y\n1,2\n\n2,3\n\n3,5\n\n", "x y", [2, 4, 6], []),
     "a second block among doubled lines": (

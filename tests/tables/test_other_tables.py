@@ -147,3 +147,8 @@ def test_float32_is_still_known_for_what_it_is_after_slicing_and_centering():
     table = pr.Table({"c": celsius, "f": celsius * 1.8 + 32, "y": [1, 2, 4, 7, 3, 9, 8, 12]})
     for changed in (pr.Table(table)[1:], table.center()):
         assert pr.lm("y ~ c + f", changed).aliased == ["f"]
+
+
+def test_pandas_takes_a_table_as_it_is():
+    data = {"x": [1.5, 2.0], "g": ["a", "b"]}
+    assert pd.DataFrame(pr.Table(data)).to_dict("list") == data

@@ -252,7 +252,7 @@ def test_a_level_that_was_taken_as_missing_is_reported():
         ("x,y\n1,2,5\n2,3,5\n3,4,5\n", "line 2: the table has 2 columns, but this row has 3"),
         ("x\ty\n2001\t14.1\t1\n2002\t14.3\t0\n", "line 2: .* Give each column one name"),
         ("New York 1 2\nBoston 2 4\nDallas 3 7\nMiami 4 8\n", "line 1: the table has 3"),
-        ("x,y,a,b\n1,2,,\n2,4,,\nx,y,a,b\n4,8,1,1\n5,9,1,2\n6,7,1,2\n", 'line 4: "x"'),
+        ("x,y,a,b\n1,2,,\n2,4,,\ny,x,a,b\n4,8,1,1\n5,9,1,2\n6,7,1,2\n", 'line 4: "y"'),
         ("x\ty\n950 €\t1\n1.012 €\t2\n", "ambiguous"),
         ("x,y\n5%,1\n0.07,2\n9%,4\n", "line 3: .* share or a percentage"),
         ("x y z\n1 2 3\n4 5\n6 7 8\n", "line 3: .* write NA"),
@@ -324,11 +324,12 @@ PIECES = st.sampled_from([*CHARACTERS, "NA", "Total", "2024-01-", "sep=", "kg"])
 @settings(max_examples=settings().max_examples * 10)
 @given(
     st.binary(max_size=40) | st.lists(PIECES, max_size=60).map(lambda p: "".join(p).encode()),
-    st.sampled_from([b"", b"x,y\n", b"x;y\n1;2\n"]),
+    st.sampled_from([b"", b"x,y\n", b"x;y\n1;2\n", b"x y\n"]),
+    st.sampled_from([[], ["x", "y"], ["y"]]),
 )
-def test_any_bytes_give_a_table_or_a_regression_error(content, start):
+def test_any_bytes_give_a_table_or_a_regression_error(content, start, columns):
     with suppress(pr.RegressionError):
-        read = pr.read_csv(io.BytesIO(start + content))
+        read = pr.read_csv(io.BytesIO(start + content), columns=columns)
         assert all(len(field) == len(read) for field in read._dataset.fields)
         assert "\0" not in str(read) + read.to_csv()
         for use in (

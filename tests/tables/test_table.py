@@ -17,7 +17,7 @@ def flats():
 
 
 def test_rows_columns_and_cells_can_be_picked(flats):
-    assert (flats.columns, len(flats), list(flats)) == (["area", "ward", "rent"], 3, flats.columns)
+    assert (flats.columns, len(flats), next(iter(flats))) == (["area", "ward", "rent"], 3, flats[0])
     assert flats[-1] == {"area": 60, "ward": "east", "rent": 1300}
     assert flats[::-2]["area"] == [60, 40]
     assert (flats.head(1)["area"], flats.tail(1)["area"], len(flats.tail(0))) == ([40], [60], 0)

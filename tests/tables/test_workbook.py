@@ -12,7 +12,6 @@ from helpers import command
 import pureregress as pr
 from pureregress import RegressionError
 from pureregress.tables.excel import archive, workbook
-from pureregress.tables.excel.workbook import read_sheet
 
 ORDINARY = (
     "http://schemas.openxmlformats.org/spreadsheetml/2006/main",
@@ -64,12 +63,21 @@ def zipped(parts, method=zipfile.ZIP_DEFLATED):
     return content.getvalue()
 
 
+def read_sheet(content, name, sheet=None, decimal="."):
+    book = workbook.Workbook(archive.Archive(content, name), decimal)
+    return book.read(book.tabs_with_cells()[0] if sheet is None else book.tab_called(sheet))
+
+
+def rows_of(sheet):
+    return list(map(list, zip(*sheet.columns)))
+
+
 def read(sheets, sheet=None, **more):
     return read_sheet(zipped(parts_of(sheets, **more)), "book.xlsx", sheet)
 
 
 def cells(xml, **more):
-    return next(read(f"<row>{xml}</row>", **more).rows)
+    return rows_of(read(f"<row>{xml}</row>", **more))[0]
 
 
 def test_numbers_but_not_strings_can_be_given_a_decimal_comma():
@@ -102,7 +110,7 @@ def test_formulas_give_their_stored_values_be_they_errors_or_booleans():
         '<c t="str"><f>""</f><v/></c>'
     )
     found = read(f"<row>{xml}</row>")
-    assert (list(found.rows), found.notices) == ([["0", "#DIV/0!", "TRUE", "FALSE", "a"]], [])
+    assert (rows_of(found), found.notices) == ([["0", "#DIV/0!", "TRUE", "FALSE", "a"]], [])
 
 
 @pytest.mark.parametrize("stored", ["", "<v/>", "<v>0</v>"])
@@ -110,7 +118,7 @@ def test_a_formula_that_was_never_calculated_is_missing_and_said_to_be(stored):
     rows = "<row><c><v>0</v></c><c><v>2</v></c></row>"
     rows += f"<row><c><v>3</v></c><c><f>A2</f>{stored}</c></row>"
     found = read(rows, settings='<calcPr fullCalcOnLoad="1"/>')
-    assert list(found.rows) == [["0", "2"], ["3", ""]]
+    assert rows_of(found) == [["0", "2"], ["3", ""]]
     assert [notice.kind for notice in found.notices] == ["formulas without values"]
     assert "(row 2)" in found.notices[0].message
 
@@ -136,7 +144,9 @@ def test_a_formula_that_was_never_calculated_is_missing_and_said_to_be(stored):
         ('0.0 "days"', 45322, "45322"),
         ("[Red]General\\ \\m", 3, "3"),
         ("#,##0.00 [$USD]", 3, "3"),
-        ("0%", 0.25, "0.25"),
+        ("0%", 0.25, "25%"),
+        (10, 0.07, "7%"),
+        ('0"%"', 7, "7"),
     ],
 )
 def test_the_format_says_whether_a_number_is_a_date(code, stored, shown):
@@ -175,12 +185,12 @@ def test_a_row_or_cell_with_no_address_follows_the_one_before():
         '<row r="3"><c r="B3"><v>1</v></c><c/><c><v>2</v></c></row><row/>'
         "<row><c/><c><v>3</v></c><c><v>4</v></c></row>"
     )
-    assert (found.numbers, list(found.rows)) == ([3, 5], [["1", "", "2"], ["3", "4", ""]])
+    assert (found.numbers, rows_of(found)) == ([3, 5], [["1", "", "2"], ["3", "4", ""]])
 
 
 def test_a_stray_cell_far_away_costs_one_row_and_one_column():
     found = read(ONE + '<row r="1048576"><c r="XFD1048576"><v>9</v></c></row>')
-    assert (found.numbers, list(found.rows)) == ([1, 1048576], [["1", ""], ["", "9"]])
+    assert (found.numbers, rows_of(found)) == ([1, 1048576], [["1", ""], ["", "9"]])
 
 
 def test_hidden_rows_are_read_and_said_to_be():
@@ -192,11 +202,13 @@ BOOK = {"_old": ONE, "Chart": None, "Blank": "<row><c s='1'/></row>", "2": ONE, 
 
 
 def test_the_default_is_the_first_visible_sheet_with_cells_and_the_others_are_named():
-    found = read(BOOK)
-    assert [notice.message for notice in found.notices] == [
-        'book.xlsx: sheet "2" was read. For the other one, pass --sheet "May".'
+    def notices(sheets):
+        return pr.read_excel(io.BytesIO(zipped(parts_of(sheets))))._dataset.notices([])
+
+    assert [notice.message for notice in notices(BOOK)] == [
+        'the file: sheet "2" was read. For the other one, pass --sheet "May".'
     ]
-    assert read({"Sheet1": ONE, "Sheet2": "", "_lists": ONE}).notices == []
+    assert notices({"Sheet1": ONE, "Sheet2": "", "_lists": ONE}) == []
 
 
 @pytest.mark.parametrize(
@@ -320,14 +332,14 @@ def assert_same_as_openpyxl(content):
             (cell.row, cell.column): as_text(cell.value)
             for row in sheet.iter_rows()
             for cell in row
-            if cell.value not in (None, "")
+            if cell.value is not None and str(cell.value).strip()
         }
         if filled:
             numbers, columns = (sorted(set(places)) for places in zip(*filled))
             expected = [[filled.get((n, k), "") for k in columns] for n in numbers]
             found = read_sheet(content, "book.xlsx", sheet.title)
             assert found.numbers == numbers
-            for row, expected_row in zip(list(found.rows), expected):
+            for row, expected_row in zip(rows_of(found), expected):
                 assert row == expected_row
 
 
@@ -362,3 +374,95 @@ def test_random_workbooks_read_as_in_openpyxl(epoch, iso_dates):
     content = io.BytesIO()
     book.save(content)
     assert_same_as_openpyxl(content.getvalue())
+
+
+def sheet_xml(*rows):
+    """A cell is a number, text, None, or a formula and its value."""
+
+    def cell(value):
+        if isinstance(value, tuple):
+            return (
+                f"<c>{value[0] if '<' in value[0] else f'<f>{value[0]}</f>'}<v>{value[1]}</v></c>"
+            )
+        if isinstance(value, str):
+            return value if value.startswith("<") else f'<c t="str"><v>{value}</v></c>'
+        return "<c/>" if value is None else f"<c><v>{value}</v></c>"
+
+    return "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+
+
+def table_of(parts, **options):
+    return pr.read_excel(io.BytesIO(zipped(parts)), **options)
+
+
+DATA = [["x", "y"], [1, 2], [2, 3], [3, 7]]
+SHARED = '<f t="shared" si="0">SUM(A2:A4)</f>', '<f t="shared" si="0"/>'
+
+
+@pytest.mark.parametrize(
+    ("last", "size"),
+    [
+        ([("SUM(A2:A4)", 6), ("ROUND(AVERAGE($B$2:$B$4),1)", 4)], 3),
+        ([(SHARED[0], 6), (SHARED[1], 12)], 3),
+        ([9, ("_xlfn.STDEV.S(B2:B4)", 2.6)], 3),
+        ([("MAX(A$2:A4)+1", 4), 8], 4),
+        ([4, ("SUM(A2:A4)", 6)], 4),
+        ([4, 8, ("SUM(C2:C4)", 0)], 4),
+    ],
+)
+@pytest.mark.parametrize("columns", [[], ["x", "y"]])
+def test_a_row_that_sums_up_the_cells_above_it_is_a_total(last, size, columns):
+    assert len(table_of(parts_of(sheet_xml(*DATA, last)), columns=columns)) == size
+
+
+def test_the_total_row_of_a_table_is_a_total_and_merged_cells_hold_their_value():
+    parts = parts_of(sheet_xml(["x", "y"], [1, 2], [None, 3], [3, 7], [4, 9]))
+    merged = '<mergeCells><mergeCell ref="A2:A3"/></mergeCells></worksheet>'
+    parts["xl/s0.xml"] = parts["xl/s0.xml"].replace("</worksheet>", merged)
+    link = '<Relationship Id="t" Type="/table" Target="t.xml"/>'
+    parts["xl/_rels/s0.xml.rels"] = f"<Relationships>{link}</Relationships>"
+    assert table_of(parts | {"xl/t.xml": '<table ref="A1:B5"/>'})["x"] == [1, 1, 3, 4]
+    parts["xl/t.xml"] = '<table ref="A1:B5" totalsRowCount="1"/>'
+    assert table_of(parts)["x"] == [1, 1, 3]
+    assert table_of(parts, lines="1-5")["x"] == [1, 1, 3, 4]
+
+
+def test_errors_and_blanks_are_missing_and_a_zero_among_results_is_real():
+    rows = [[4, '<c t="e"><v>#ДЕЛ/0!</v></c>'], [5, ("A2-1", 0)], [6, ("A2", 1)], [" ", None]]
+    found = table_of(parts_of(sheet_xml(*DATA, *rows), settings='<calcPr fullCalcOnLoad="1"/>'))
+    assert (len(found), found.dropna()["y"]) == (6, [2, 3, 7, 0, 1])
+
+
+def test_a_number_that_is_text_is_read_as_in_a_text_file():
+    parts = parts_of(sheet_xml(*DATA, [4, "1.230"]))
+    with pytest.raises(RegressionError, match='If it means 1230, pass --decimal ","'):
+        table_of(parts)["y"]
+    assert table_of(parts, decimal=",")["y"][-1] == 1230
+    assert table_of(parts_of(sheet_xml(*DATA, [4, 1.234])))["y"][-1] == 1.234
+    assert table_of(parts_of(sheet_xml(["y"], ["1,5"], ["2,25"])))["y"] == [1.5, 2.25]
+
+
+def test_a_percentage_is_as_it_is_shown_and_mixes_with_no_plain_number():
+    rows = [["y"], ['<c s="1"><v>0.15</v></c>'], ['<c s="1"><v>1.2</v></c>']]
+    assert table_of(parts_of(sheet_xml(*rows), formats=[9]))["y"] == [15, 120]
+    with pytest.raises(RegressionError, match="share or a percentage"):
+        table_of(parts_of(sheet_xml(*rows, [1.3]), formats=[9]))["y"]
+
+
+def test_the_names_choose_the_sheet_and_the_block_on_it(tmp_path):
+    beside = [["Note", None, *row, None, "Total", 9] for row in DATA]
+    sheets = {"Results": sheet_xml(["Intercept", 1], ["x", 2]), "Data": sheet_xml(*beside)}
+    with pytest.warns(pr.RegressionWarning) as caught:
+        found = table_of(parts_of(sheets), columns=["x", "y"])
+    assert (found.columns, found["y"]) == (["x", "y"], [2, 3, 7])
+    assert 'sheet "Data" was read' in str(caught[0].message)
+    assert "columns C to D" in str(caught[1].message)
+    path = tmp_path / "book.xlsx"
+    path.write_bytes(zipped(parts_of({"First": sheet_xml(*DATA[:2]), **sheets})))
+    assert 'If that was meant, pass --sheet "Data"' in command("fit", path, "y ~ x").stderr
+
+
+def test_too_many_cells_are_refused_before_any_is_parsed(monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_CELLS", 100)
+    with pytest.raises(RegressionError, match="more than 100 cells"):
+        read("<row r='0'/>" + ONE * 101)

@@ -57,7 +57,7 @@ def run(arguments: Namespace) -> None:
         raise UsageError("standard input can be FILE or --new, but not both")
     model, fitted = load(arguments)
     if arguments.inverse:
-        _read_back(arguments, model, measured_values(arguments, model, fitted))
+        _read_back(arguments, model, fitted)
         return
     table = new_rows(arguments, model, fitted)
     predictions = _predictions(arguments, model, table)
@@ -71,22 +71,20 @@ def run(arguments: Namespace) -> None:
         deliver_table(arguments, with_added_columns(table, columns))
 
 
-def _read_back(arguments: Namespace, model: Model, measured: Dataset) -> None:
+def _read_back(arguments: Namespace, model: Model, fitted: Dataset) -> None:
     from ..readings import Readings
 
     if arguments.interval == "confidence":
         raise UsageError("--inverse has its own interval, so leave --interval out")
-    for setting in arguments.inverse:
-        if setting.rpartition("=")[0].strip() in model.predictors:
-            raise UsageError(f"--inverse takes values of {model.response}; for {setting}, use --at")
+    measured, values = measured_values(arguments, model, fitted)
     level, count = _level(arguments), 1 if arguments.replicates is None else arguments.replicates
-    y = floats(measured.numbers_at(0).column)
+    y = floats(values)
     intervals = model.inverse_predict(y, level, replicates=count)
-    readings = Readings(model, intervals, level, count)
+    readings = Readings(model, intervals, level, count, fitted)
     if arguments.json:
         deliver(arguments, json_text(readings.values(y)) + "\n")
     elif arguments.output is None:
-        print(readings.document(measured.fields[0].cells()))
+        print(readings.document(measured))
     else:
         columns = dict(zip([readings.predictor, "lower", "upper"], readings.columns()))
         deliver_table(arguments, with_added_columns(measured, columns))

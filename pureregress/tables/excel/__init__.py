@@ -1,1 +1,1 @@
-"""Reading a sheet of an .xlsx workbook. Start at `workbook`."""
+"""Reading a sheet of an .xlsx workbook. Start at `sheet_table`."""

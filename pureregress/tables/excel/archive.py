@@ -38,6 +38,7 @@ class Archive:
     def __init__(self, content: bytes, name: str) -> None:
         self.name = name
         self._bytes_unpacked = 0
+        self.remains: dict[str, Element] = {}  # Of each large part: all but its `children`.
         if content.startswith(_OLD_OFFICE_SIGNATURE):
             # Excel keeps an encrypted .xlsx in the same kind of container as an .xls.
             if "EncryptedPackage".encode("utf-16-le") in content:
@@ -103,7 +104,7 @@ class Archive:
         parent, bytes_held = None, 0
         for root in self._growing_tree(part):
             if parent is None:
-                parent = root.find(path)
+                parent, self.remains[part] = root.find(path), root
             bytes_held += _CHUNK_SIZE
             if parent is not None and len(parent) > 1:
                 yield from parent[:-1]  # The last one may be unfinished.
@@ -113,6 +114,15 @@ class Archive:
                 raise self._too_much_at_once()
         if parent is not None:
             yield from parent
+
+    def has_more(self, part: str, tag: bytes, limit: int) -> bool:
+        """Whether a tag opens more often than this. To count is far quicker than to parse."""
+        entry, count = self._entry(part), 0
+        if entry.file_size > limit * len(tag + b"/>"):
+            with suppress(*_ZIP_FAULTS), self._zip.open(entry) as file:
+                while count <= limit and (chunk := file.read(1 << 20)):
+                    count += chunk.count(tag)
+        return count > limit
 
     def _too_much_at_once(self) -> RegressionError:
         return self.too_large(f"more than {MAX_BYTES_HELD // 10**6} MB of XML in one piece")

@@ -14,10 +14,17 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from ..text.cells import SPREADSHEET_ERRORS
+
 _AS_EXCEL_SHOWS = "%.15g"  # It stores 17 digits, but shows and exports 15.
 _TRUTHS = {"0": "FALSE", "1": "TRUE", "false": "FALSE", "true": "TRUE"}
 
-CALENDAR, CLOCK, DURATION = "calendar", "clock", "duration"
+CALENDAR, CLOCK, DURATION, PERCENT = "calendar", "clock", "duration", "percent"
+# A formula such as ROUND(AVERAGE(B2:B9), 1): the column of its range, and the range's last row.
+_SUMMARY = (
+    r"(?:ROUND\(|IFERROR\(|_xlfn\.)*(?:SUM|AVERAGE|SUBTOTAL|AGGREGATE|MEDIAN|MIN|MAX|COUNT|STDEV|VAR)"
+    r"[A-Z.]*\((?:\d+, ?)*\$?([A-Z]+)\$?\d+:\$?\1\$?(\d+)\)(?:.*\)|/.*)?"
+)
 
 _SECOND = 1000  # Excel keeps time to the millisecond.
 _DAY = 86_400 * _SECOND
@@ -30,6 +37,7 @@ _BUILT_IN = {
     CALENDAR: [*range(14, 18), 22, *range(27, 32), 36, *range(50, 59), *range(71, 75), 77, 81],
     CLOCK: [*range(18, 22), *range(32, 36), 45, 47, 75, 76, 78, 80],
     DURATION: [46, 79],
+    PERCENT: [9, 10, 67, 68],
 }
 
 
@@ -37,43 +45,76 @@ class SharedParts(NamedTuple):
     """What the cells of every sheet refer to."""
 
     strings: list[str]
-    time_styles: dict[str, str]
+    styles: dict[str, str]  # Those that show more than a plain number, and what.
     counts_from_1904: bool
     awaits_calculation: bool  # The program that wrote it left the formulas for Excel to work out.
 
 
 class CellReader:
-    """Reads the rows of one sheet, and notes the formulas in them that have no value."""
+    """Reads the rows of one sheet, and notes what its formulas say of them."""
 
     def __init__(self, shared: SharedParts, decimal: str) -> None:
         self.shared, self.decimal = shared, decimal
-        self.rows_not_calculated: list[int] = []
+        self.with_decimals: set[int] = set()
+        self.summaries: dict[int, set[int]] = {}
+        self._shared_summaries: set[str | None] = set()  # Formulas that were filled across.
+        self._not_calculated: set[int] = set()  # Rows.
+        self._zeros: list[tuple[int, int]] = []  # The row and column of each result of 0.
+        self._with_results: set[int] = set()  # Columns that have any other result.
 
     def filled_cells(self, row: Element, number: int) -> dict[int, str]:
         """The text of each cell that has any, by its column. Column A is 1."""
-        value_tag, time_styles = _tag_beside(row.tag, "v"), self.shared.time_styles
+        value_tag, styles = _tag_beside(row.tag, "v"), self.shared.styles
         cells, column = {}, 0
         for cell in row:
             reference = cell.get("r")
             column = _column_number(reference.rstrip("0123456789")) if reference else column + 1
             stored = cell.findtext(value_tag)
-            if (not stored or stored == "0") and self._is_not_calculated(cell, stored):
-                self.rows_not_calculated.append(number)
-            elif stored and cell.get("t", "n") == "n" and cell.get("s", "0") not in time_styles:
-                cells[column] = _number_text(stored, self.decimal)
-            elif text := self._other_text(cell, stored):
+            if not stored or len(cell) > 1:
+                self._note_formula(cell, stored, number, column)
+            if (
+                stored
+                and cell.get("t", "n") == "n"
+                and not (styles and cell.get("s", "0") in styles)
+            ):
+                is_whole = len(stored) <= 15 and stored.isdigit()
+                cells[column] = stored if is_whole else self._number_text(float(stored), column)
+            elif (text := self._other_text(cell, stored, column)).strip():
                 cells[column] = text
         return cells
 
-    def _is_not_calculated(self, cell: Element, stored: str | None) -> bool:
-        if cell.find(_tag_beside(cell.tag, "f")) is None:
-            return False
-        if stored == "0":  # XlsxWriter stores 0 for every formula.
-            return self.shared.awaits_calculation
-        is_empty_string = stored == "" and cell.get("t") == "str"
-        return not is_empty_string
+    def _note_formula(self, cell: Element, stored: str | None, number: int, column: int) -> None:
+        formula = cell.find(_tag_beside(cell.tag, "f"))
+        if formula is None:
+            return
+        if stored == "0" and self.shared.awaits_calculation:
+            self._zeros.append((number, column))
+        elif stored:
+            self._with_results.add(column)
+        elif stored is None or cell.get("t") != "str":
+            self._not_calculated.add(number)
+        text, shared = formula.text or "", formula.get("si")
+        found = ":" in text and re.fullmatch(_SUMMARY, text[:200])
+        is_summary = found and _column_number(found[1]) == column and int(found[2]) < number
+        if is_summary or (shared and shared in self._shared_summaries):
+            self._shared_summaries.add(shared)
+            self.summaries.setdefault(number, set()).add(column)
 
-    def _other_text(self, cell: Element, stored: str | None) -> str:
+    def drop_false_zeros(self, rows: dict[int, dict[int, str]]) -> list[int]:
+        """XlsxWriter stores 0 for every formula. Gives all the rows that were not calculated."""
+        for number, column in self._zeros:
+            if column not in self._with_results:
+                rows[number][column] = ""
+                self._not_calculated.add(number)
+        return sorted(self._not_calculated)
+
+    def _number_text(self, value: float, column: int) -> str:
+        text = _AS_EXCEL_SHOWS % (value + 0.0)  # Adding 0.0 turns -0 into 0.
+        if column not in self.with_decimals and "." in text:
+            self.with_decimals.add(column)
+        return text if self.decimal == "." else text.replace(".", self.decimal)
+
+    def _other_text(self, cell: Element, stored: str | None, column: int) -> str:
         """The text of any cell but a plain number."""
         kind = cell.get("t", "n")
         if not stored or kind == "inlineStr":
@@ -82,30 +123,27 @@ class CellReader:
         if kind == "s":
             return self._shared_string(int(stored))
         if kind == "n":
-            return self._time_text(stored, self.shared.time_styles[cell.get("s", "0")])
+            return self._styled_text(float(stored), self.shared.styles[cell.get("s", "0")], column)
+        if kind == "e":  # Its text depends on the program, and on the language.
+            return stored if stored in SPREADSHEET_ERRORS else "#N/A"
         if kind == "d":
             return iso_time_text(stored)
         if kind == "b":
             return _TRUTHS[stored.strip()]
-        return unescaped(stored)  # A formula's string, or an error such as #DIV/0!.
+        return unescaped(stored)  # A formula's string.
 
-    def _time_text(self, stored: str, meaning: str) -> str:
+    def _styled_text(self, value: float, meaning: str, column: int) -> str:
+        if meaning == PERCENT:
+            return self._number_text(100 * value, column) + "%"
         try:
-            return time_text(float(stored), meaning, self.shared.counts_from_1904)
+            return time_text(value, meaning, self.shared.counts_from_1904)
         except (OverflowError, ValueError):  # No date is that far off.
-            return _number_text(stored, self.decimal)
+            return self._number_text(value, column)
 
     def _shared_string(self, index: int) -> str:
         if index < 0:
             raise IndexError(index)
         return self.shared.strings[index]
-
-
-def _number_text(stored: str, decimal: str) -> str:
-    if len(stored) <= 15 and stored.isdigit():
-        return stored
-    text = _AS_EXCEL_SHOWS % (float(stored) + 0.0)  # Adding 0.0 turns -0 into 0.
-    return text if decimal == "." else text.replace(".", decimal)
 
 
 @lru_cache
@@ -125,11 +163,18 @@ def _column_number(letters: str) -> int:
     return number
 
 
+def corners(reference: str) -> tuple[int, int, int, int]:
+    """The left column, top row, right column and bottom row of a range such as A2:B9."""
+    cells = re.findall(r"([A-Z]+)\$?(\d+)", reference)
+    (left, top), (right, bottom) = cells[0], cells[-1]
+    return _column_number(left), int(top), _column_number(right), int(bottom)
+
+
 def string_text(string: Element) -> str:
     """A string's own text and that of its runs, but not the reading aids set above Japanese."""
     text_tag = _tag_beside(string.tag, "t")
     text = string.findtext(text_tag, "")
-    for run in string.findall(_tag_beside(string.tag, "r")):
+    for run in string.findall(_tag_beside(string.tag, "r")) if len(string) > bool(text) else ():
         text += run.findtext(text_tag, "")
     return unescaped(text)
 
@@ -142,8 +187,8 @@ def unescaped(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def find_time_styles(styles: Element) -> dict[str, str]:
-    """Each style that shows its number as a date or a time, and which of those it shows."""
+def find_styles(styles: Element) -> dict[str, str]:
+    """Each style that shows its number as a date, a time or a percentage. Nothing else tells."""
     formats = styles.iterfind("{*}numFmts/{*}numFmt")
     spelled_out = {
         form.get("numFmtId"): meaning_of_format(form.get("formatCode", "")) for form in formats
@@ -156,11 +201,8 @@ def find_time_styles(styles: Element) -> dict[str, str]:
     return meanings
 
 
-# In a workbook a date is a count of days. Only the cell's number format says that it is a date.
-
-
 def built_in_meaning(format_id: str) -> str | None:
-    """CALENDAR, CLOCK or DURATION; or None for a format of plain numbers."""
+    """CALENDAR, CLOCK, DURATION or PERCENT; or None for a format of plain numbers."""
     for meaning, ids in _BUILT_IN.items():
         if format_id in map(str, ids):
             return meaning
@@ -178,6 +220,8 @@ def meaning_of_format(code: str) -> str | None:
     if re.search(r"\[(h+|m+|s+)\]", code):
         return DURATION
     code = re.sub(r"\[[^\]]*\]", "", code)  # Colours, conditions and currencies.
+    if "%" in code:
+        return PERCENT
     if "#" in code or "?" in code or re.search(r"(?<![.,0])0", code):
         return None  # It has places for digits, so any letters are a unit.
     if "y" in code or "d" in code:

@@ -1,9 +1,10 @@
-"""One sheet of an Excel workbook as cells of text, ready to be read as a text file's cells are."""
+"""The sheets of an Excel workbook as cells of text, ready to be read as a text file's cells are."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 from xml.etree.ElementTree import Element
@@ -12,10 +13,9 @@ from ...characters import folded, quoted
 from ...document.progress import tracked
 from ...document.wording import listed, option
 from ...errors import Notice, RegressionError
-from ..fields import pack
-from ..text.records import ROWS_IN_A_BATCH, Batch, Record
+from ..text.records import Record
 from .archive import MAX_UNPACKED_BYTES, Archive
-from .sheet_cells import CellReader, SharedParts, find_time_styles, string_text, unescaped
+from .sheet_cells import CellReader, SharedParts, corners, find_styles, string_text, unescaped
 
 MAX_CELLS = 20_000_000  # Counting those that are empty but formatted, or lie among filled ones.
 
@@ -26,20 +26,33 @@ Item = TypeVar("Item")
 
 
 class Sheet(NamedTuple):
-    """Columns of cells, and Excel's number for each row. Empty rows and columns are left out."""
+    """Columns of cells, with Excel's numbers for the rows and columns. Empty ones are left out."""
 
     name: str
     numbers: list[int]
+    places: list[int]
     columns: list[list[str]]
     notices: list[Notice]
-    other_sheets: list[str]
+    columns_with_decimals: set[int]  # In true numbers, and not in text.
+    summaries: dict[int, set[int]]  # By row, the columns whose cell sums up those above it.
 
-    @property
-    def rows(self) -> Iterator[list[str]]:
-        return map(list, zip(*self.columns))
+    def records(self, start: int, stop: int) -> list[Record]:
+        """The rows at these positions, stripped."""
+        rows = map(list, zip(*(column[start:stop] for column in self.columns)))
+        return [row.stripped() for row in map(Record, self.numbers[start:stop], rows)]
+
+    def within(self, spans: Sequence[range]) -> Sheet:
+        """Only the rows whose numbers are in these spans."""
+        numbers = self.numbers
+        parts = [slice(bisect_left(numbers, s.start), bisect_left(numbers, s.stop)) for s in spans]
+
+        def cut(values: list[Item]) -> list[Item]:
+            return list(chain.from_iterable(values[part] for part in parts))
+
+        return self._replace(numbers=cut(numbers), columns=list(map(cut, self.columns)))
 
 
-class _Tab(NamedTuple):
+class Tab(NamedTuple):
     """A sheet as the workbook lists it."""
 
     name: str
@@ -48,25 +61,9 @@ class _Tab(NamedTuple):
     is_chart: bool
 
 
-def read_sheet(
-    content: bytes, name: str, sheet: str | int | None = None, decimal: str = "."
-) -> Sheet:
-    """The sheet with this name or number, or else the first with cells. `name` is the file's.
+class Workbook:
+    """Numbers are written with the `decimal` mark, to match any that a sheet holds as text."""
 
-    Numbers are written with the `decimal` mark, to match any that the sheet holds as text.
-    """
-    workbook = _Workbook(Archive(content, name), decimal)
-    if sheet is not None:
-        return workbook.read(workbook.tab_called(sheet))
-    first, *others = workbook.tabs_with_cells()
-    found = workbook.read(first)
-    if others:
-        message = f"{name}: sheet {quoted(first.name)} was read. {_how_to_choose(others)}"
-        found.notices.insert(0, Notice("sheet", message))
-    return found
-
-
-class _Workbook:
     def __init__(self, archive: Archive, decimal: str) -> None:
         self.archive, self.name, self.decimal = archive, archive.name, decimal
         part = archive.main_part()
@@ -75,13 +72,13 @@ class _Workbook:
         if not self.tabs:
             raise archive.damaged("it lists no sheets")
 
-    def _tab(self, sheet: Element) -> _Tab:
+    def _tab(self, sheet: Element) -> Tab:
         ids = [value for key, value in sheet.items() if key.endswith("}id")]
         role, part = self.links.get(ids[0] if ids else "", ("", ""))
         is_hidden = sheet.get("state", "visible") != "visible"
-        return _Tab(unescaped(sheet.get("name", "")), part, is_hidden, role == "chartsheet")
+        return Tab(unescaped(sheet.get("name", "")), part, is_hidden, role == "chartsheet")
 
-    def tab_called(self, sheet: str | int) -> _Tab:
+    def tab_called(self, sheet: str | int) -> Tab:
         """A name comes before a number. Numbers count the tabs that Excel shows, from 1."""
         shown = [tab for tab in self.tabs if not tab.is_hidden]
         matches = []
@@ -98,7 +95,7 @@ class _Workbook:
             raise self._no_table(matches[0], "is a chart")
         return matches[0]
 
-    def tabs_with_cells(self) -> list[_Tab]:
+    def tabs_with_cells(self) -> list[Tab]:
         candidates = [tab for tab in self.tabs if not (tab.is_hidden or tab.is_chart)]
         if len(candidates) > 1:
             candidates = list(filter(self._may_have_cells, candidates))
@@ -109,58 +106,83 @@ class _Workbook:
             )
         return candidates
 
-    def _may_have_cells(self, tab: _Tab) -> bool:
+    def _may_have_cells(self, tab: Tab) -> bool:
         try:
             return any(len(cell) for row in self._row_elements(tab) for cell in row)
         except RegressionError:  # That matters only if this is the sheet to be read.
             return True
 
-    def _row_elements(self, tab: _Tab) -> Iterator[Element]:
+    def _row_elements(self, tab: Tab) -> Iterator[Element]:
         return self.archive.children(tab.part, "{*}sheetData")
 
-    def _others(self, tab: _Tab) -> list[_Tab]:
+    def _others(self, tab: Tab) -> list[Tab]:
         return [other for other in self.tabs if other != tab and not other.is_chart]
 
-    def _no_table(self, tab: _Tab, cause: str) -> RegressionError:
+    def _no_table(self, tab: Tab, cause: str) -> RegressionError:
         advice = "Give a workbook with a table in it."
         if others := self._others(tab):
-            advice = _how_to_choose(others)
+            advice = how_to_choose(others)
         return RegressionError(f"{self.name}: sheet {quoted(tab.name)} {cause}. {advice}")
 
-    def read(self, tab: _Tab) -> Sheet:
-        reader = CellReader(self._shared_parts(), self.decimal)
+    def read(self, tab: Tab, most_rows: int | None = None) -> Sheet:
+        """The sheet, or with `most_rows` only its top."""
+        if most_rows is None and self.archive.has_more(tab.part, b"<c", MAX_CELLS):
+            raise self._too_many_cells()
+        reader = CellReader(self._shared_parts, self.decimal)
         rows: dict[int, dict[int, str]] = {}
+        used: set[int] = set()  # Only columns that hold something count.
         number, size, hidden = 0, 0, []
-        for row in tracked(self._row_elements(tab), "Reading the workbook"):
-            try:
-                number = _row_number(row, number)
-                cells = reader.filled_cells(row, number)
-            except (ValueError, LookupError, OverflowError):
-                place = f"sheet {quoted(tab.name)} cannot be read near row {max(number, 1)}"
-                raise self.archive.damaged(place) from None
-            size += len(row)
-            if size > MAX_CELLS:
-                raise self._too_many_cells()
-            if cells:
-                rows[number] = cells
-                if row.get("hidden") in _TRUE:
-                    hidden.append(number)
+        try:
+            for row in tracked(islice(self._row_elements(tab), most_rows), "Reading the workbook"):
+                number, size = _row_number(row, number), size + len(row)
+                if cells := reader.filled_cells(row, number):
+                    rows[number] = cells
+                    used.update(cells)
+                    if row.get("hidden") in _TRUE:
+                        hidden.append(number)
+                if size > MAX_CELLS or len(rows) * len(used) > MAX_CELLS:
+                    raise self._too_many_cells()
+            not_calculated = reader.drop_false_zeros(rows)
+            if most_rows is None:
+                self._spread_merged(tab, rows)
+                self._add_total_rows(tab, reader.summaries)
+        except RegressionError:
+            raise
+        except (ValueError, LookupError, OverflowError):
+            place = f"sheet {quoted(tab.name)} cannot be read near row {max(number, 1)}"
+            raise self.archive.damaged(place) from None
         if not rows:
             raise self._no_table(tab, "has no values in it")
-        notices = self._notices(sorted(set(reader.rows_not_calculated)), hidden)
-        others = [other.name for other in self._others(tab)]
-        return Sheet(tab.name, list(rows), self._columns_of(rows.values()), notices, others)
-
-    def _columns_of(self, rows: Collection[dict[int, str]]) -> list[list[str]]:
-        """Only columns that hold something count, so a stray cell far away adds just one."""
-        used = sorted(set(chain.from_iterable(rows)))
-        if len(rows) * len(used) > MAX_CELLS:
-            raise self._too_many_cells()
-        columns = [[cells.get(column, "") for cells in rows] for column in used]
+        places = sorted(used)
+        columns = [[cells.get(column, "") for cells in rows.values()] for column in places]
         # A long string takes little room in the file, however many cells share it.
         if sum(map(len, chain.from_iterable(columns))) > MAX_UNPACKED_BYTES:
             raise self.archive.too_large(f"more than {MAX_UNPACKED_BYTES // 10**6} MB of text")
-        return columns
+        notices = self._notices(not_calculated, hidden)
+        return Sheet(
+            tab.name, list(rows), places, columns, notices, reader.with_decimals, reader.summaries
+        )
+
+    def _spread_merged(self, tab: Tab, rows: dict[int, dict[int, str]]) -> None:
+        """A cell that is merged downwards holds its value in each of its rows."""
+        numbers, size = list(rows), 0
+        for merged in self.archive.remains[tab.part].iterfind("{*}mergeCells/{*}mergeCell"):
+            column, top, _, bottom = corners(merged.get("ref", ""))
+            below = numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]
+            if (size := size + len(below)) > MAX_CELLS:
+                raise self._too_many_cells()
+            if value := rows.get(top, {}).get(column):
+                for number in below:
+                    rows[number][column] = value
+
+    def _add_total_rows(self, tab: Tab, summaries: dict[int, set[int]]) -> None:
+        """Those of the ranges that were formatted as tables."""
+        for role, part in self.archive.links(tab.part).values():
+            if role == "table" and part in self.archive:
+                table = self.archive.tree(part)
+                left, _, right, bottom = corners(table.get("ref", ""))
+                if table.get("totalsRowCount", "0") != "0":
+                    summaries.setdefault(bottom, set()).update(range(left, right + 1))
 
     def _too_many_cells(self) -> RegressionError:
         return self.archive.too_large(f"more than {MAX_CELLS:,} cells, counting empty ones")
@@ -181,6 +203,7 @@ class _Workbook:
             notices.append(Notice("hidden rows", message))
         return notices
 
+    @cached_property
     def _shared_parts(self) -> SharedParts:
         archive = self.archive
         parts = {role: part for role, part in self.links.values() if part in archive}
@@ -191,7 +214,7 @@ class _Workbook:
             if len(strings) > MAX_CELLS:
                 raise self._too_many_cells()
         if "styles" in parts:
-            styles = find_time_styles(archive.tree(parts["styles"]))
+            styles = find_styles(archive.tree(parts["styles"]))
         counts_from_1904 = self._is_set("workbookPr", "date1904")
         awaits_calculation = self._is_set("calcPr", "fullCalcOnLoad")
         return SharedParts(strings, styles, counts_from_1904, awaits_calculation)
@@ -211,39 +234,13 @@ def _rows(numbers: list[int]) -> str:
     return f"rows {listed(numbers)}" if len(numbers) > 1 else f"row {numbers[0]}"
 
 
-def _how_to_choose(others: list[_Tab]) -> str:
+def how_to_choose(others: list[Tab]) -> str:
     example = option("--sheet", others[0].name)
     if len(others) == 1:
         return f"For the other one, pass {example}."
     return f"The others are {_names(others)}. Choose one as in {example}."
 
 
-def _names(tabs: list[_Tab]) -> str:
+def _names(tabs: list[Tab]) -> str:
     names = [f"{quoted(tab.name)} (hidden)" if tab.is_hidden else quoted(tab.name) for tab in tabs]
     return listed(names, 20)
-
-
-# A sheet's rows in the shapes that the reader takes. Most are cut straight from the columns.
-
-
-def rows_within(sheet: Sheet, spans: Sequence[range]) -> Sheet:
-    """Only the rows whose numbers are in these spans."""
-    numbers = sheet.numbers
-    parts = [slice(bisect_left(numbers, s.start), bisect_left(numbers, s.stop)) for s in spans]
-
-    def cut(values: list[Item]) -> list[Item]:
-        return list(chain.from_iterable(values[part] for part in parts))
-
-    return sheet._replace(numbers=cut(numbers), columns=list(map(cut, sheet.columns)))
-
-
-def first_rows(sheet: Sheet, count: int) -> list[Record]:
-    return list(map(Record, sheet.numbers[:count], sheet.rows))
-
-
-def sheet_batches(sheet: Sheet, first_number: int) -> Iterator[Batch]:
-    """The rows from this number on."""
-    first = bisect_left(sheet.numbers, first_number)
-    for start in range(first, len(sheet.numbers), ROWS_IN_A_BATCH):
-        part = slice(start, start + ROWS_IN_A_BATCH)
-        yield Batch(sheet.numbers[part], [pack(column[part]) for column in sheet.columns], {})

@@ -1,4 +1,8 @@
-"""The way out for a cell that cannot be read. No advice throws good values away."""
+"""Cells that cannot be read: what they plainly are, and a way out that throws no good value away.
+
+"12 kg" is a number and "Sun Dec 04 04:47:44 2005" a time, so a column of them is an error and
+never becomes categories. "T1", "18-24" and "2 (agree)" are labels.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,7 @@ from .dates import MONTH_NAME, DateReader
 from .kinds import DATE, NUMBER, TEXT, is_value, kind_of_cell
 
 # Without one of these, a number would be another number. The letters are slips for 0 and 1.
-_PART_OF_THE_NUMBER = r"[kKMBT]|[bm]n|(?i:thousand|million|billion)|[万億千Oo]+|[lI]"
+_PART_OF_THE_NUMBER = r"[kKMBGTgm]|[bm]n|(?i:thousand|million|billion)|[万億千Oo]+|[lI]"
 # The forms of --date-format that are tried. Any of _MARKS may stand for "/".
 _DAYS = (
     "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%y/%m/%d", "%Y%m%d", "%Y/%j",
@@ -104,12 +108,6 @@ def _format_advice(cells: Sequence[str]) -> str:
         return f"Pass {option('--date-format', formats[0])}."
     choices = listed([shell_word(made) for made in formats], conjunction="or")
     return f"Pass --date-format {choices}, whichever is meant (%d is the day, %y the year)."
-
-
-# What a column plainly is, even where its cells cannot be read.
-#
-# "12 kg" is a number and "Sun Dec 04 04:47:44 2005" a time, so a column of them is an error and
-# never becomes categories. "T1", "18-24" and "2 (agree)" are labels.
 
 
 def kind_by_vote(cells: Iterable[str]) -> str:

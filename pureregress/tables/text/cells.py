@@ -18,7 +18,7 @@ from ...errors import CellError, NotANumber
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 MISSING = frozenset(
     ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "<NA>", "?", "-", "–", "—", "***"]
-).union(SPREADSHEET_ERRORS)
+).union(SPREADSHEET_ERRORS, "…")
 # Among words, "Na" is sodium and "None" is an answer. Among numbers they can only be gaps.
 MISSING_NUMBER = MISSING.union(
     ["na", "Na", "N/a", "n.a.", "N.A.", "NAN", "Nan", "NaT", "Null", "None", "none", "NONE"],
@@ -34,9 +34,10 @@ _UNITS = (
     r"|minutes?|seconds?|units|percent|volts?|counts|miles?)"
 )
 _CURRENCIES = "$€£¥₹₩₽₺₪฿₫₱¢円元"
+# In Japan a triangle is a minus sign, and cp932 has the ¥ where ASCII has the backslash.
 _LOOKALIKES = str.maketrans(
-    "０１２３４５６７８９．，＋－％＄￥￡（）：／−–\u00a0\u202f\u2009\u3000’",
-    "0123456789.,+-%$¥£():/--    '",
+    "０１２３４５６７８９．，＋－％＄￥￡（）：／−–△▲\\\u00a0\u202f\u2009\u3000’",
+    "0123456789.,+-%$¥£():/----¥    '",
 )
 _ORNAMENTS = _CURRENCIES + "% ')"
 _TO_PLAIN = {
@@ -63,7 +64,9 @@ def _number(mark: str) -> re.Pattern[str]:
 
 def in_ascii(text: str) -> str:
     """Full-width digits, typographic minus signs and odd spaces as their ASCII twins."""
-    return text if text.isascii() else text.translate(_LOOKALIKES)
+    if text.isascii() and "\\" not in text:
+        return text
+    return text.replace("△ ", "△").replace("▲ ", "▲").translate(_LOOKALIKES)
 
 
 def is_number(cell: str) -> bool:
@@ -143,8 +146,13 @@ def check_signs(cells: Sequence[str], seen: set[str]) -> None:
                 problem = "has another currency or unit than the cells above. Convert it."
                 raise CellError(index, quoted(cell), problem)
     seen |= signs
-    for index, cell in enumerate(cells if "%" in seen else ()):
-        if cell.startswith(("0.", "0,")) and "%" not in in_ascii(cell) and cell.strip("0.,"):
+
+
+def check_percentages(cells: Sequence[str], is_from_sheet: bool) -> None:
+    """Among percentages, 0.07 may be 7%. In a workbook, any plain number may be a share."""
+    for index, cell in enumerate(cells):
+        may_be_share = is_from_sheet or cell.lstrip("-").startswith(("0.", "0,"))
+        if may_be_share and "%" not in in_ascii(cell) and cell.strip("-0.,"):
             raise CellError(index, quoted(cell), "may be a share or a percentage. Write it with %.")
 
 
@@ -153,8 +161,11 @@ def refuse_open_mark(cells: Sequence[str]) -> None:
     for index, cell in enumerate(cells):
         mark = "," if "," in in_ascii(cell) else "."
         if mark in in_ascii(cell) and is_number(cell):
-            problem = 'Pass --decimal "." or ",", whichever is the decimal mark.'
-            problem = f'is ambiguous: "{mark}" may mark decimals or thousands. {problem}'
+            other, whole = ".,".replace(mark, ""), cell.replace(mark, "")
+            problem = (
+                f'is ambiguous. If it means {whole}, pass --decimal "{other}". If "{mark}" is the '
+                "decimal mark, give that instead."
+            )
             raise CellError(index, quoted(cell), problem)
 
 
@@ -173,14 +184,11 @@ def _stray(cells: Sequence[str], index: int) -> CellError:
     return NotANumber(index, quoted(cell), "is not a number.")
 
 
-# Cells that hold plain decimals, turned into a column many at a time.
-#
-# The cells come as one text with a cell on each line, so that string methods do the work for each
-# cell, and not a Python loop. Nothing passes through a float.
-
-
 def read_plain(text: str, mark: str) -> Column | None:
     """The column, if the cells hold only digits, signs, exponents and the decimal mark.
+
+    They come as one text with a cell on each line, so that string methods do the work for each
+    cell, and not a Python loop. Nothing passes through a float.
 
     >>> column = read_plain("1.5\\n-2.25\\n3", ".")
     >>> column.integers, column.denominator

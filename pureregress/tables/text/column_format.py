@@ -27,8 +27,10 @@ class ColumnFormat:
     another as `evidence`, and what is settled stays so.
     """
 
-    def __init__(self, options: Options, file_mark: str | None = None) -> None:
-        self.options = options
+    def __init__(
+        self, options: Options, file_mark: str | None = None, is_from_sheet: bool = False
+    ) -> None:
+        self.options, self.is_from_sheet = options, is_from_sheet
         # What the rest of the file suggests, or OPEN where even a point may mark thousands.
         self.file_mark = file_mark
         self.evidence: Sequence[Packed] = ()
@@ -50,6 +52,8 @@ class ColumnFormat:
     def bare(self, batch: Packed) -> list[str]:
         """The cells without the blanks around them, nor the flags and units of --strip."""
         cells = list(map(str.strip, unpack(batch)))
+        if cells and cells[0].endswith("s"):
+            cells = list(map(_in_seconds, cells))
         return list(map(self._stripped, cells)) if self.options.strip else cells
 
     def _stripped(self, cell: str) -> str:
@@ -69,7 +73,8 @@ class ColumnFormat:
         self.file_mark = self.file_mark or fitted.mark or fitted.file_mark
         self.levels.follow(fitted.levels)
         if fitted.kind == DATE:
-            self.dates.follow(fitted.dates)
+            self.kind, self.dates = DATE, fitted.dates.for_more()
+            self.shows_dates()  # They may fit another --date-format.
 
     def shows_dates(self) -> bool:
         """Whether the cells fit --date-format, or are months like 01.2024 beside decimal commas."""
@@ -100,18 +105,22 @@ class ColumnFormat:
         return self.mark or OPEN
 
 
+def _in_seconds(cell: str) -> str:
+    """What the shell's `time` prints, such as 1m2.5s, as a number: 62.5."""
+    time = re.fullmatch(r"(\d{1,9})m(\d\d?)([.,]\d+)s", cell)
+    return f"{60 * int(time[1]) + int(time[2])}{time[3]}" if time else cell
+
+
 def _has_two_points(text: str) -> bool:
     return b".." in text.encode(errors="replace").translate(None, b"0123456789")
 
 
-# The levels of `factor(x)`, where x is a column of numbers written as text.
-#
-# A level is named by its value, so cells 1.0 and 2.0 give levels 1 and 2. But "3.1" and "3.10" may
-# be two versions, so spellings that share a value are kept apart, each under its own name.
-
-
 class Levels:
-    """The spellings that a column has shown so far."""
+    """The spellings that a column of numbers has shown so far, as levels of `factor(x)`.
+
+    A level is named by its value, so cells 1.0 and 2.0 give levels 1 and 2. But "3.1" and "3.10"
+    may be two versions, so spellings that share a value are kept apart, each under its own name.
+    """
 
     def __init__(self) -> None:
         self.are_numbers: bool | None = None

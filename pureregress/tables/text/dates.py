@@ -14,10 +14,12 @@ from ...core import Column
 from ...engine.exact import reduced
 from ...errors import CellError, NotANumber, RegressionError
 from .cells import in_ascii
+from .clock import Clock, clock_text
 
 EPOCH = datetime(1970, 1, 1)
 HOURS_FIRST, MINUTES_FIRST = "%H:%M", "%M:%S"  # What 04:10 may mean.
 _REMEMBERED = 8192
+_MICROSECOND = timedelta(microseconds=1)
 _SECOND = 10**9
 _MINUTE, _HOUR, _DAY = 60 * _SECOND, 3600 * _SECOND, 86400 * _SECOND
 
@@ -117,13 +119,14 @@ def _start_of(text: str, order: str | None) -> tuple[int | None, int]:
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _rest_of(text: str) -> tuple[int, str, bool]:
-    """Nanoseconds past the hour (in UTC, given a zone), "am" or "pm", and whether a zone is."""
+def _rest_of(text: str) -> tuple[int, str, int | None]:
+    """Nanoseconds past the hour, "am" or "pm", and how far any zone is ahead of UTC."""
     fields = _fields(_AFTER_COLON, text)
     offset = int(fields["hours"] or 0) * _HOUR + int(fields["minutes"] or 0) * _MINUTE
     past = int(fields["minute"]) * _MINUTE + int(fields["second"] or 0) * _SECOND
-    past += int(fields["fraction"].ljust(9, "0")) + (offset if fields["sign"] == "-" else -offset)
-    return past, fields["half"].lower(), bool(fields["zone"])
+    past += int(fields["fraction"].ljust(9, "0"))
+    zone = (-offset if fields["sign"] == "-" else offset) if fields["zone"] else None
+    return past, fields["half"].lower(), zone
 
 
 def _by_format(cell: str, pattern: str) -> datetime:
@@ -142,13 +145,17 @@ class DateReader:
     def __init__(self, order: str | None, pattern: str | None = None) -> None:
         self.order, self.pattern = order, pattern
         self.has_days: bool | None = None
-        self.is_zoned: bool | None = None
+        self.zones: set[int | None] = set()  # How far each is ahead of UTC. None is for no zone.
         self.has_short_clock = False  # Such as 04:10.
         self.has_seasons = False
+        self.fitted: DateReader | None = None  # That of the column, if these are new values of it.
+        self.clock = Clock()
 
-    def follow(self, fitted: DateReader) -> None:
-        self.order = self.order or fitted.order
-        self.has_days, self.is_zoned = fitted.has_days, fitted.is_zoned
+    def for_more(self) -> DateReader:
+        """A reader of new values of this column."""
+        new = DateReader(self.order, self.pattern)
+        new.has_days, new.fitted = self.has_days, self
+        return new
 
     def has_guessed_clock(self) -> bool:
         return self.has_short_clock and not self.pattern
@@ -177,7 +184,8 @@ class DateReader:
         self.order = self.order or _order_shown(chain(first, cells))
         if self.has_days is None and first:
             clocks = [cell for cell in first if re.match(r"\d+:", in_ascii(cell))]
-            self.has_days = 2 * len(clocks) <= len(first)
+            has_date = re.search("%[dmbBjyYGcx]", self.pattern) if self.pattern else None
+            self.has_days = bool(has_date) if self.pattern else 2 * len(clocks) <= len(first)
             self.has_seasons = not self.pattern and _are_seasons(first)
 
     def can_read(self, cell: str) -> bool:
@@ -208,18 +216,25 @@ class DateReader:
             try:
                 time = _by_format(cell, self.pattern)
             except (ValueError, re.error):
-                raise KeyError(cell) from None
-            self._meet(time.tzinfo is not None)
-            since = time.replace(tzinfo=None) - EPOCH - (time.utcoffset() or timedelta())
-            return since // timedelta(microseconds=1) * 1000
+                # A new value may also be written year first, if the column has years.
+                if not (self.fitted and re.search("%[YyG]", self.pattern) and cell[:4].isdigit()):
+                    raise KeyError(cell) from None
+            else:
+                ahead = time.utcoffset()
+                zone = None if ahead is None else ahead // _MICROSECOND * 1000
+                return (time.replace(tzinfo=None) - EPOCH) // _MICROSECOND * 1000 - self._ahead(
+                    zone
+                )
         start, colon, rest = cell.partition(":")
         if not colon and self.has_days is not False and not self.has_seasons:
-            return _day_of(cell, self.order) * _DAY
-        (day, hour), (past, half, is_zoned) = _start_of(start, self.order), _rest_of(rest)
+            return _day_of(cell, self.order) * _DAY - (self._ahead(None) if self.fitted else 0)
+        (day, hour), (past, half, zone) = _start_of(start, self.order), _rest_of(rest)
         if self.has_days is (day is None):
             raise KeyError(cell)
-        if is_zoned is not self.is_zoned:
-            self._meet(is_zoned)
+        if zone not in self.zones:
+            past -= self._ahead(zone)
+        elif zone:
+            past -= zone
         if half:
             hour = hour % 12 + 12 * (half == "pm")
         if day is None and len(rest) == 2:
@@ -235,18 +250,36 @@ class DateReader:
             )
         return (hour * _HOUR + past) // (60 if self.pattern == MINUTES_FIRST else 1)
 
-    def _meet(self, is_zoned: bool) -> None:
-        if self.is_zoned not in (None, is_zoned):
-            has = "has a time zone" if is_zoned else "has no time zone"
+    def _ahead(self, zone: int | None) -> int:
+        """How far a time is ahead of UTC. A new value with no zone is in that of its column."""
+        zones = self.fitted.zones if self.fitted else self.zones
+        if self.fitted and zone is None and len(zones) == 1:
+            return next(iter(zones)) or 0
+        if zones and (zone is None) != (None in zones):
+            has = "has no time zone" if zone is None else "has a time zone"
             raise ValueError(f"{has}, unlike the other times. Give all a zone, or none.")
-        self.is_zoned = is_zoned
+        self.zones.add(zone)
+        return zone or 0
+
+    def text(self, days: Fraction | float) -> str:
+        """A count of days as this column would have it: in its zone, or as a time with no date."""
+        ahead = (next(iter(self.zones)) or 0) if len(self.zones) == 1 else 0
+        days, zone = Fraction(days) + Fraction(ahead, _DAY), ""
+        if self.zones - {None}:
+            hours, minutes = divmod(abs(ahead) // _MINUTE, 60)
+            zone = f" {'-' if ahead < 0 else '+'}{hours:02}:{minutes:02}" if ahead else " UTC"
+        if self.has_days is False:
+            return clock_text(days) + zone
+        return str(moment(days)) + zone if zone else date_text(days)
 
     def choices(self) -> dict[str, str | None]:
         """What was settled, in words. None stands for what has not come up."""
         return {
             "the order of day and month": self.order,
             "the kind of time": {True: "dates", False: "clock times", None: None}[self.has_days],
-            "the time zone": {True: "given", False: "not given", None: None}[self.is_zoned],
+            "the time zone": ("not given" if None in self.zones else "given")
+            if self.zones
+            else None,
             "the meaning of 04:10": (self.pattern or HOURS_FIRST) if self.has_short_clock else None,
         }
 
@@ -262,6 +295,16 @@ def moment(days: Fraction | float) -> datetime:
     microseconds = round(Fraction(days) * (_DAY // 1000))
     limits = [(end - EPOCH) // timedelta(microseconds=1) for end in (datetime.min, datetime.max)]
     return EPOCH + timedelta(microseconds=min(max(microseconds, limits[0]), limits[1]))
+
+
+def period_of(cell: str) -> tuple[str, int]:
+    """What a date stands for, such as "month", and how many days that has."""
+    fields = _date_fields(in_ascii(cell.strip()))
+    if not fields or fields.get("day") or "first" in fields:
+        return ("day", 1) if fields else ("moment", 0)
+    start, months = moment(_day_of(in_ascii(cell.strip()), None)), 3 if "quarter" in fields else 1
+    end = (start + timedelta(31 * months)).replace(day=1) if start.year < 9999 else start
+    return "quarter" if months == 3 else "month", (end - start).days
 
 
 def date_text(days: Fraction | float) -> str:

@@ -1,12 +1,13 @@
-"""Which line names the columns: the fullest of the rows of words that stand just above the data.
+"""The shape of a table, and its header where no names were given to find it by.
 
+That is the fullest of the rows of words that stand just above the data.
 Rows of words between it and the data are units. All that is above it is a title.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, zip_longest
 from typing import NamedTuple
 
 from .cells import MISSING_NUMBER, is_unit
@@ -17,6 +18,62 @@ from .records import Record, Row
 _MOST_ROWS_OF_UNITS = 3
 
 COLUMNS_SEEN, _ROWS_SEEN = 200, 24  # They are enough to judge by.
+
+
+class TableShape:
+    """How wide the table among some rows is, and which of its columns hold numbers or dates.
+
+    That is taken from its body: if none is given, the run of rows of one width with most figures.
+    """
+
+    def __init__(self, rows: list[Record], body: Sequence[Record] = ()) -> None:
+        runs = [list(body)] if body else [list(run) for _, run in groupby(rows, _outline)]
+        self.body = max(runs, key=lambda run: (sum(_figures(row.cells) for row in run), len(run)))
+        self.rows, self.width = rows, len(self.body[0].cells)
+        last = self.body[1:][-_ROWS_SEEN:] or self.body  # The first may be a header of years.
+        columns = islice(zip_longest(*(row.cells for row in last), fillvalue=""), COLUMNS_SEEN)
+        self.value_columns = [k for k, column in enumerate(columns) if _holds_values(column)]
+        self.most_filled = max(filled(row.cells) for row in last)
+        # Where line ends were doubled, every row has a blank line after it.
+        gaps = (below.line - row.next_line for row, below in zip(self.body, self.body[1:]))
+        self.spacing = max(0, min(gaps, default=0))
+
+    def values_of(self, cells: Row) -> Row:
+        """The cells of a row that stand where values belong."""
+        return [cells[k] for k in self.value_columns if k < len(cells)]
+
+    def is_data(self, cells: Row) -> bool:
+        """Whether a row has figures, and no words, where values belong."""
+        values = self.values_of(cells)
+        return any(map(is_figure, values)) and not any(map(is_word, values))
+
+    def may_be_data(self, cells: Row) -> bool:
+        """Whether a row is data but for a gap or a slip, as "a,NA" and "1,ND" are."""
+        if len(cells) != self.width:
+            return _figures(cells) >= max(2, len(self.value_columns))
+        values = list(filter(None, self.values_of(cells)))
+        return bool(values) and not is_word(values[0])
+
+    def has_gap(self, above: Record, line: int) -> bool:
+        """Whether blank lines or comments part a line from the row above it."""
+        return line - above.next_line > self.spacing
+
+
+def filled(cells: Row) -> int:
+    return len(cells) - cells.count("")
+
+
+def _figures(cells: Sequence[str]) -> int:
+    return sum(map(is_figure, cells[:COLUMNS_SEEN]))
+
+
+def _outline(row: Record) -> tuple[int, bool]:
+    return len(row.cells), _figures(row.cells) > 0
+
+
+def _holds_values(column: Sequence[str]) -> bool:
+    words = sum(map(is_word, column))
+    return _figures(column) >= max(1, words) or _figures(column[-3:]) == 3
 
 
 class Header(NamedTuple):
@@ -34,9 +91,20 @@ def find_header(shape: TableShape, options: Options) -> Header:
         has_header = not all(map(is_value, filter(None, first.cells)))
     if not has_header:
         return Header([""] * shape.width, None, first.line)
-    if options.lines:
-        return Header(first.cells, first.line, first.next_line)
-    return _with_units(shape, 0)
+    return header_at(shape, 0, options)
+
+
+def header_at(shape: TableShape, at: int, options: Options) -> Header:
+    """The header in this row. Unless the lines were named, rows of units may follow it."""
+    row = shape.rows[at]
+    return Header(row.cells, row.line, row.next_line) if options.lines else _with_units(shape, at)
+
+
+def no_header(shape: TableShape) -> Header:
+    start = _start_of_data(shape)
+    while start and shape.may_be_data(shape.rows[start - 1].cells):
+        start -= 1
+    return Header([""] * shape.width, None, shape.rows[start].line)
 
 
 def _guess(shape: TableShape) -> Header:
@@ -49,11 +117,7 @@ def _guess(shape: TableShape) -> Header:
     names = set() if at is None else set(rows[at].cells) - {""}
     if len(names) < filled(rows[start].cells) and _is_header_of_figures(shape, start):
         return _with_units(shape, start)
-    if at is not None:
-        return _with_units(shape, at)
-    while start and shape.may_be_data(rows[start - 1].cells):
-        start -= 1
-    return Header([""] * shape.width, None, rows[start].line)
+    return no_header(shape) if at is None else _with_units(shape, at)
 
 
 def _start_of_data(shape: TableShape) -> int:
@@ -104,8 +168,12 @@ def _names_above(shape: TableShape, start: int) -> int | None:
 
 
 def _may_be_names(shape: TableShape, cells: Row) -> bool:
+    if ":" in cells[0] and len(cells) == shape.width > 3:
+        cells = ["", *cells[1:]]  # A command may print the time before the names.
     if is_value(cells[0]) or (len(cells) != shape.width and any(map(is_value, cells))):
         return False
+    if cells[0].endswith(","):
+        return False  # It is prose, split at its blanks.
     if filled(cells) == 1:
         return len(cells) == shape.width and is_word(cells[-1])
     if filled(cells) == 2 and (is_value(cells[1]) or cells[0].endswith((":", "="))):
@@ -139,9 +207,14 @@ def _is_header_of_figures(shape: TableShape, at: int) -> bool:
     return are_unlike and not is_value(cells[0])
 
 
+def is_year(cell: str) -> bool:
+    return len(cell) == 4 and "1800" <= cell < "2200" and cell.isdigit()
+
+
 def _are_years(cells: Row) -> bool:
-    are_years = all(len(cell) == 4 and "1800" <= cell < "2200" and cell.isdigit() for cell in cells)
-    return len(cells) > 1 and are_years and sorted(set(cells)) in (cells, cells[::-1])
+    return (
+        len(cells) > 1 and all(map(is_year, cells)) and sorted(set(cells)) in (cells, cells[::-1])
+    )
 
 
 def _with_units(shape: TableShape, at: int) -> Header:
@@ -160,62 +233,3 @@ def _is_units(shape: TableShape, cells: Row) -> bool:
     # Some agencies give each column's format in place of its unit, as in "5s,20d,14n".
     are_formats = sum(map(str.isalnum, values)) > 2 and any(map(is_value, shape.body[-1].cells))
     return (are_formats or any(map(is_word, values))) and not any(map(is_value, values))
-
-
-# The shape of a table: how wide it is, and which of its columns hold numbers or dates.
-#
-# It is taken from the body: the run of rows, all of one width, that holds the most figures.
-
-
-class TableShape:
-    """The first rows of a file, and the shape of the table among them."""
-
-    def __init__(self, rows: list[Record]) -> None:
-        self.rows = rows
-        runs = [list(run) for _, run in groupby(rows, _outline)]
-        self.body = max(runs, key=lambda run: (sum(_figures(row.cells) for row in run), len(run)))
-        self.width = len(self.body[0].cells)
-        last = self.body[1:][-_ROWS_SEEN:] or self.body  # The first may be a header of years.
-        columns = islice(zip(*(row.cells for row in last)), COLUMNS_SEEN)
-        self.value_columns = [k for k, column in enumerate(columns) if _holds_values(column)]
-        self.most_filled = max(filled(row.cells) for row in last)
-        # Where line ends were doubled, every row has a blank line after it.
-        gaps = (below.line - row.next_line for row, below in zip(self.body, self.body[1:]))
-        self.spacing = max(0, min(gaps, default=0))
-
-    def values_of(self, cells: Row) -> Row:
-        """The cells of a row that stand where values belong."""
-        return [cells[k] for k in self.value_columns if k < len(cells)]
-
-    def is_data(self, cells: Row) -> bool:
-        """Whether a row has figures, and no words, where values belong."""
-        values = self.values_of(cells)
-        return any(map(is_figure, values)) and not any(map(is_word, values))
-
-    def may_be_data(self, cells: Row) -> bool:
-        """Whether a row is data but for a gap or a slip, as "a,NA" and "1,ND" are."""
-        if len(cells) != self.width:
-            return _figures(cells) >= max(2, len(self.value_columns))
-        values = list(filter(None, self.values_of(cells)))
-        return bool(values) and not is_word(values[0])
-
-    def has_gap(self, above: Record, line: int) -> bool:
-        """Whether blank lines or comments part a line from the row above it."""
-        return line - above.next_line > self.spacing
-
-
-def filled(cells: Row) -> int:
-    return len(cells) - cells.count("")
-
-
-def _figures(cells: Sequence[str]) -> int:
-    return sum(map(is_figure, cells[:COLUMNS_SEEN]))
-
-
-def _outline(row: Record) -> tuple[int, bool]:
-    return len(row.cells), _figures(row.cells) > 0
-
-
-def _holds_values(column: Sequence[str]) -> bool:
-    words = sum(map(is_word, column))
-    return _figures(column) >= max(1, words) or _figures(column[-3:]) == 3

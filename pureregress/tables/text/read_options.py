@@ -34,6 +34,7 @@ class Options(NamedTuple):
     strip: Iterable[str] = ()
     date_format: Iterable[str] = ()
     sheet: str | int | None = None
+    columns: Iterable[str] = ()
 
     def checked(self) -> Options:
         """The options in their usual form, if each has a value that it can have."""
@@ -58,6 +59,7 @@ class Options(NamedTuple):
             keep=_words(self.keep),
             strip=_words(self.strip),
             date_format=_words(self.date_format),
+            columns=_words(self.columns),
         )
 
     def spans(self) -> list[range]:

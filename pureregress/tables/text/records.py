@@ -6,12 +6,13 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, compress, islice, zip_longest
 from typing import NamedTuple
 
 from ...errors import RegressionError
 from ...limits import MAX_CELL_LENGTH
-from ..fields import Packed, pack
+from ..fields import Packed, as_text, pack, unpack
 from .cells import MISSING_NUMBER, SPREADSHEET_ERRORS
 from .read_options import BLANKS, WIDE_BLANKS
 
@@ -31,6 +32,9 @@ class Record(NamedTuple):
         """The line after the row, which quoted line breaks may have made several lines long."""
         return self.line + 1 + sum(cell.count("\n") for cell in self.cells)
 
+    def cell(self, k: int) -> str:
+        return self.cells[k] if k < len(self.cells) else ""
+
     def stripped(self) -> Record:
         return Record(self.line, [cell.strip() for cell in self.cells])
 
@@ -39,6 +43,15 @@ class Batch(NamedTuple):
     lines: Sequence[int]
     columns: list[Packed]
     misfits: dict[int, Row]  # By position, the rows with too few cells or too many.
+
+    def column(self, k: int) -> Packed:
+        """One that JSON names only further down is empty here."""
+        return self.columns[k] if k < len(self.columns) else "\n" * (len(self.lines) - 1)
+
+    def records(self) -> Iterator[Record]:
+        table = map(list, zip(*map(unpack, self.columns)))
+        for k, (line, cells) in enumerate(zip(self.lines, table)):
+            yield Record(line, self.misfits.get(k, cells))
 
 
 def is_comment(line: str) -> bool:
@@ -56,17 +69,27 @@ def is_rule(line: str) -> bool:
 
 
 class Splitter:
-    """Splits the lines of one file into cells."""
+    """Splits the lines of one file into cells.
 
-    def __init__(self, name: str, separator: str, has_comments: bool = True) -> None:
-        self.name, self.separator, self.has_comments = name, separator, has_comments
+    Where blanks separate them, the column of number `last` takes the rest of the line.
+    """
+
+    def __init__(self, separator: str, last: int = 0, name: str = "") -> None:
+        self.separator, self.last, self.name = separator, last, name
         self.delimiter = "\t" if separator == WIDE_BLANKS else separator
         self.is_aligned = separator in (BLANKS, WIDE_BLANKS)
+        self.has_comments = True
         self.comments: dict[int, str] = {}  # By line.
+        self.rule = 0  # The line of the last.
 
     def _evened(self, line: str) -> str:
         if self.separator == BLANKS:
-            return " ".join(line.split())
+            cells, last = line.split(), self.last - 1
+            if 0 < self.last < len(cells) and '"' not in "".join(cells[:last]):
+                rest = " ".join(cells[last:])
+                is_quoted = rest[0] == rest[-1] == '"' and rest.count('"') == 2
+                cells[last:] = [rest if is_quoted else '"' + rest.replace('"', '""') + '"']
+            return " ".join(cells)
         if self.separator == WIDE_BLANKS:
             return re.sub(r"\s\s+", "\t", line.strip())
         return re.sub(" (?=[-+=@])", _KEPT_BLANK, line) if " " in line else line
@@ -79,6 +102,15 @@ class Splitter:
         if len(line) > MAX_CELL_LENGTH:
             return []
         return [cell.replace(_KEPT_BLANK, " ") for cell in next(self._parse([self._evened(line)]))]
+
+    def sample(self, lines: Sequence[str], number: int = 1) -> list[Record]:
+        """The rows that have cells, stripped, as far as they can be split."""
+        rows = []
+        with suppress(RegressionError):
+            for row in Splitter(self.separator, self.last).records(deque(lines), number, iter(())):
+                if row.cells:
+                    rows.append(row.stripped())
+        return rows
 
     def records(self, lines: deque[str], number: int, more: Iterator[str]) -> Iterator[Record]:
         """Each row, from line `number` on. A blank row or a comment has no cells.
@@ -103,7 +135,9 @@ class Splitter:
             cells = []
             if self.has_comments and "#" in line and is_comment(line):
                 self.comments[number] = line
-            elif not is_rule(line):
+            elif is_rule(line):
+                self.rule = number
+            else:
                 try:
                     cells = next(self._parse(chain(taken[:1], continuation(taken))))
                     if len(taken) > 1:  # A stray quote must not swallow the rows below it.
@@ -176,6 +210,19 @@ class Splitter:
         if may_be_odd and re.search(rf"\n({blank}[\n#]|```|[-=+|: ]+\n)", "\n" + block):
             return None
         return ["\n".join(column).replace(_KEPT_BLANK, " ") for column in columns[:width]]
+
+
+def columns_within(block: slice, batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Only these columns, and only the rows that have something in them."""
+    for lines, columns, misfits in batches:
+        ends_early = block.stop < len(columns)
+        inside = slice(block.start, block.stop if ends_early else None)
+        batch = Batch(lines, columns[block], {k: cells[inside] for k, cells in misfits.items()})
+        if misfits or all(re.search(r"(?m)^ *$", as_text(cells)) for cells in batch.columns):
+            rows = [row for row in batch.records() if "".join(row.cells).strip()]
+            yield from batches_of(rows, len(batch.columns))
+        else:
+            yield batch
 
 
 def batches_of(rows: Sequence[Record], width: int) -> Iterator[Batch]:

@@ -1,62 +1,30 @@
 """Which rows below the header are data. Labels and gaps tell, and nothing is added up.
 
-1. A row that is labelled as a total is left out.
-2. A header or a title ends the table, and data below it is an error.
+1. A total is left out, and so is a repeat of the header, with its title.
+2. Any other header or title ends the table. Data below it is an error, unless the names show that
+   it is another table's.
 3. Rows such as "Average" and "Source: a survey" are left out if no data follows them.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
 from itertools import chain, compress, count
 from operator import countOf, sub
 
-from ...characters import folded, quoted
-from ...document.wording import listed, option
-from ...errors import Notice, RegressionError
-from ..dataset import name_rows
+from ...characters import quoted
+from ...errors import RegressionError
 from ..fields import Packed, as_text, unpack
 from .header import filled
-from .kinds import is_figure, is_word
-from .read_options import END, lines_option
+from .kinds import is_figure, is_value, is_word
+from .line_report import AFTER_GAP, DOUBT, NOTE, REMARK, REPEAT, SUMMARY, LineReport
 from .records import Batch, Record, Row, batches_of
-from .table_start import TableStart
+from .table_start import TableStart, gist
+from .total_words import STATISTIC, TOTAL, label_of, may_hold_label, may_hold_total
 
-_LONGEST_FOOT = 100  # rows
+_MOST_HELD = 100  # rows
 _TO_ONES = str.maketrans("0123456789", "1111111111")
-
-TOTAL, LIKE_A_TOTAL, STATISTIC = "total", "like a total", "statistic"
-
-_TOTALS = frozenset(
-    """total totals totaal totale totales totali totalt totaux subtotal subtotals summe gesamt
-    gesamtsumme gesamtergebnis zwischensumme insgesamt ogółem razem celkem spolu összesen yhteensä
-    toplam ukupno jumlah tổng итого всего разом всього σύνολο ∑ 合計 総計 総数 小計 計 合计 总计
-    小计 總計 합계 총계 소계 รวม कुल المجموع الإجمالي""".split()  # noqa: SIM905
-)
-# These are also the names of seasons, ratings and people.
-_SUMS = frozenset("sum sums summa somma somme suma soma сумма ergebnis σ all overall".split())  # noqa: SIM905
-_MEANS = frozenset(
-    "mean average avg mittelwert durchschnitt moyenne promedio среднее 平均 평균 均".split()  # noqa: SIM905
-)
-_STATISTICS = frozenset(
-    "median min minimum max maximum count n sd std stdev stddev slope intercept r2".split()  # noqa: SIM905
-)
-_LABELS = _TOTALS | _SUMS | _MEANS | (_STATISTICS - {"n"})
-_STARTS_OF_TOTALS = frozenset(word[:4] for word in _TOTALS)
-_LETTERS = frozenset("".join(_STARTS_OF_TOTALS))
-_PUNCTUATION = str.maketrans("-_:.*", "     ")
-
-TITLE, UNITS, COMMENT, SUMMARY, NOTE = "title", "units", "comment", "total", "note"
-DOUBT, REMARK, AFTER_GAP = "possible total", "remark", "blank line"
-_LEFT_OUT_AS = {
-    TITLE: "a title or details above the table",
-    UNITS: "units or a second heading",
-    COMMENT: "a comment",
-    SUMMARY: "a total",
-    NOTE: "a note",
-}
 
 
 class RowFilter:
@@ -65,32 +33,37 @@ class RowFilter:
     def __init__(self, start: TableStart, report: LineReport) -> None:
         self.start, self.report = start, report
         self.shape, self.width = start.shape, len(start.header.names)
-        self._last_line = 0  # Of the data so far.
-        self._above = Record(0, [""])
+        if self.width == 1 and start.header.line == self.shape.body[0].line - 1:
+            self.shape.spacing = 0  # Doubled line ends would have left a gap below the header too.
+        self._above, self._misfits = Record(0, [""]), 0  # The last is a count, of this batch.
+        self._held: list[Record] = []  # Rows that wait to see what follows them.
+        self._foot: list[Record] = []  # Those after them, which are left out if nothing does.
         self._ending: Record | None = None  # The title or header that ended the table.
-        self._foot: list[Record] = []  # Rows that wait to see whether data follows.
+        self._is_apart = self._is_elsewhere = False  # After a gap; within another table.
+        self._titles = {self._gist(row.cells) for row in self.shape.rows if row.line < report.top}
         # A label that fills three rows running is a category, as "Total" is among eclipses.
         firsts = [row.cells[0] for row in self.shape.rows]
         self._categories = {a for a, b, c in zip(firsts, firsts[1:], firsts[2:]) if a == b == c}
 
     def data(self) -> Iterator[Batch]:
         for batch in self.start.batches:
-            odd = self._odd_rows(batch)
+            odd, self._misfits = self._odd_rows(batch), len(batch.misfits)
             if odd or not self._follows_data():
-                kept = self._kept_rows(batch, odd)
+                kept = list(self._kept_rows(batch, odd))
                 is_unchanged = [row.line for row in kept] == list(batch.lines)
                 yield from [batch] if is_unchanged else batches_of(kept, self.width)
             else:
-                self._last_line = batch.lines[-1]
-                self._above = Record(self._last_line, unpack(batch.columns[0][-200:])[-1:])
+                self.report.last_line = batch.lines[-1]
+                self._above = Record(batch.lines[-1], unpack(batch.columns[0][-200:])[-1:])
                 yield batch
-        for row in self._foot:
-            self.report.leave_out(row.line)
+        yield from batches_of(self._close(), self.width)
 
     def _odd_rows(self, batch: Batch) -> set[int]:
         """The positions of the few rows that are worth a closer look."""
         odd, lines = set(batch.misfits), batch.lines
-        above = self._above.line or lines[0] - 1
+        if self.start.totals:
+            odd.update(compress(count(), map(self.start.totals.__contains__, lines)))
+        above = self._above.line or self.start.header.data_line - 1
         if lines[-1] - above > len(lines):
             steps = map(sub, lines, chain([above], lines))
             odd.update(k for k, step in enumerate(steps) if step > 1 + self.shape.spacing)
@@ -101,44 +74,124 @@ class RowFilter:
             if is_first_of_values:  # Notes at the foot of the table leave this column empty.
                 rows_filled = text.rstrip().count("\n") + 1 if text.strip() else 0
                 odd.update(range(rows_filled, len(lines)))
-            if cells := _odd_cells(column, k == 0 or has_empty_firsts, is_first_of_values):
+            cells = _odd_cells(column, k == 0 or has_empty_firsts, is_first_of_values)
+            if is_first_of_values and (name := self.start.header.names[k]) and name in text:
+                cells.add(name)
+            if cells:
                 odd.update(compress(count(), map(cells.__contains__, unpack(column))))
         return odd
 
-    def _kept_rows(self, batch: Batch, odd: set[int]) -> list[Record]:
-        kept = []
-        table = map(list, zip(*map(unpack, batch.columns)))
-        for k, (line, cells) in enumerate(zip(batch.lines, table)):
-            row = Record(line, batch.misfits.get(k, cells))
+    def _kept_rows(self, batch: Batch, odd: set[int]) -> Iterator[Record]:
+        for k, row in enumerate(batch.records()):
             is_ordinary = k not in odd and self._follows_data()
-            if is_ordinary or self._is_data(row):
-                kept += [*self._foot, row]
-                self._foot, self._last_line = [], line
+            yield from (kept := [row] if is_ordinary else self._data_known_at(row))
             self._above = row
-        return kept
+            if kept:
+                self.report.last_line = kept[-1].line
 
-    def _is_data(self, row: Record) -> bool:
+    def _data_known_at(self, row: Record) -> list[Record]:
+        """The rows that turn out to be data, now that this one has come."""
         line, cells = row.stripped()
+        is_plain = len(cells) == self.width and self.shape.is_data(cells)
+        if self._repeats_header(cells):
+            return self._skip_heading(Record(line, cells))
+        if not is_plain and self._gist(cells) in self._titles and len(self._foot) < _MOST_HELD:
+            self._foot.append(row)
+            return []
         if total := self._word_for_total(line, cells):
             self.report.lines[DOUBT][line] = total
-        if not self.start.options.lines:
-            if self._kind_of(_label(cells)) == TOTAL or self._is_past_the_end(line, cells):
-                self.report.leave_out(line)
-                return False
-            if self._follows_gap(line):
+        if not self.start.options.lines and self._is_left_out(line, cells):
+            return []
+        if not self.start.options.lines and self._may_be_foot(line, cells):
+            self._foot.append(row)
+            return []
+        self._held += [*self._foot, *self._empty_cells_above(line), row]
+        self._foot = []
+        return self._release() if is_plain or len(self._held) > _MOST_HELD else []
+
+    def _is_left_out(self, line: int, cells: Row) -> bool:
+        is_total = line in self.start.totals or self._kind_of(_label(cells)) == TOTAL
+        if is_total and not self._ending:
+            self.report.leave_out(line, SUMMARY)
+            return True
+        if self.report.last_line and not self._ending and self._ends_table(line, cells):
+            self._ending, self._is_apart = Record(line, cells), self._follows_gap(line)
+        if not self._ending:
+            if self._follows_gap(line) and self.width > 1:
                 self.report.lines[AFTER_GAP][line] = ""
-            if self._may_be_foot(line, cells):
-                self._foot.append(row)
-                return False
-        for other in [*self._foot, row]:
-            self._check_width(*other.stripped())
+            return False
+        if self.start.is_named and self._is_apart and self._is_header(cells):
+            self._is_elsewhere = True
+        if self.shape.is_data(cells) and not (self._is_elsewhere or self._kind_of(_label(cells))):
+            raise self._another_table(self._ending)
+        self.report.lines[DOUBT].pop(line, None)
+        self.report.leave_out(line)
         return True
 
+    def _another_table(self, start: Record) -> RegressionError:
+        option, last = self.report.lines_option, max([self.report.last_line, *dict(self._held)])
+        advice = f"To read the table above it, pass {option(stop=last + 1)}."
+        if len(self.report.lines[NOTE]) < 3:
+            joined = option([start.line]).removeprefix("--lines ")
+            advice += f" If the rows below it are more of that table, its lines are {joined}."
+        return RegressionError(
+            f"{self.start.name}, line {start.line}: {quoted(_label(start.cells))} begins another "
+            f"table or a block of results. {advice}"
+        )
+
+    def _release(self) -> list[Record]:
+        rows, self._held = self._held, []
+        for row in rows:
+            self._check_width(*row.stripped())
+        return rows
+
+    def _close(self) -> list[Record]:
+        """No data follows the foot."""
+        for line, cells in self._foot:
+            is_title = self._gist(list(map(str.strip, cells))) in self._titles
+            self.report.leave_out(line, REPEAT if is_title else NOTE)
+        self._foot, rows = [], self._release()
+        self.report.last_line = max([self.report.last_line, *dict(rows)])
+        return rows
+
+    def _repeats_header(self, cells: Row) -> bool:
+        """A header may open with the time at which it was printed."""
+        names = self.start.header.names
+        start = 2 if len(names) > 3 and ":" in names[0] and is_value(names[0]) else 0
+        return any(names) and [*filter(None, cells[start:])] == [*filter(None, names[start:])]
+
+    def _gist(self, cells: Row) -> str:
+        return gist(cells) if self.start.splitter.is_aligned else " ".join(cells).strip()
+
+    def _skip_heading(self, header: Record) -> list[Record]:
+        """A title of its own makes another table, unless it runs on in a command's output."""
+        self.report.leave_out(header.line, REPEAT)
+        if not self.start.splitter.is_aligned:
+            titles = [row for row in self._held[-1:] if not any(map(is_figure, row.cells[1:]))]
+            if (self._ending or titles) and not self.start.options.lines:
+                self._held = self._held[: len(self._held) - len(titles)]
+                raise self._another_table(self._ending or titles[0])
+        elif self._ending and self._is_apart and not self._is_elsewhere:
+            raise self._another_table(self._ending)
+        elif self._held:
+            self._foot.append(self._held.pop())
+        self._ending, self._is_elsewhere = None, False
+        return self._close()
+
+    def _empty_cells_above(self, line: int) -> list[Record]:
+        """In a single column, a blank line is an empty cell, and keeps its place among the rows."""
+        if self.width > 1 or self.shape.spacing:
+            return []
+        splitter, spans = self.start.splitter, self.start.options.spans()
+        start = self._above.next_line if self._above.line else self.start.header.data_line
+        lines = (n for span in spans for n in range(max(start, span.start), min(line, span.stop)))
+        return [Record(n, [""]) for n in lines if n not in splitter.comments and n != splitter.rule]
+
     def _follows_data(self) -> bool:
-        return self._above.line == self._last_line
+        return self._above.line == self.report.last_line
 
     def _follows_gap(self, line: int) -> bool:
-        return self._last_line > 0 and self.shape.has_gap(self._above, line)
+        return self.report.last_line > 0 and self.shape.has_gap(self._above, line)
 
     def _kind_of(self, cell: str) -> str | None:
         is_data = cell in self.start.options.keep or cell in self._categories
@@ -153,39 +206,29 @@ class RowFilter:
         kind = self._kind_of(_label(cells))
         if kind and (kind != STATISTIC or self._stands_out(line, cells)):
             return _label(cells)
-        totals = (cell for cell in cells if label_of(cell) == TOTAL)
+        # Among notes or results that stand beside the data, "Total" says nothing of the row.
+        full = (k for k in range(self.width) if all(r.cell(k) for r in self.shape.body))
+        totals = (cell for k in full for cell in cells[k : k + 1] if label_of(cell) == TOTAL)
         return next((cell for cell in totals if cell not in self.start.options.keep), None)
 
-    def _is_past_the_end(self, line: int, cells: Row) -> bool:
-        if self._last_line and not self._ending and self._ends_table(line, cells):
-            self._ending = Record(line, cells)
-        if self._ending and self.shape.is_data(cells) and not self._kind_of(_label(cells)):
-            title, option = quoted(_label(self._ending.cells)), self.report.lines_option
-            raise RegressionError(
-                f"{self.start.name}, line {self._ending.line}: {title} begins another table or a "
-                "block of results. To read the table above it, pass "
-                f"{option(stop=self._last_line + 1)}. If the rows below it are more of that table, "
-                f"its lines are {option().removeprefix('--lines ')}."
-            )
-        return self._ending is not None
+    def _is_header(self, cells: Row) -> bool:
+        return len(set(filter(is_word, cells))) > 1 and not any(map(is_figure, cells))
 
     def _ends_table(self, line: int, cells: Row) -> bool:
         """Whether a row is a header or a title; or, after a gap, is unlike the data."""
         values = list(filter(None, self.shape.values_of(cells)))
-        words = set(filter(is_word, values))
-        is_header = len(words) > 1 and not any(map(is_figure, values))
-        is_title = self.width > 1 and filled(cells) == 1 and cells[0] in words
-        if is_header or is_title or cells == self.start.header.names:
+        is_title = self.width > 1 and filled(cells) == 1 and cells[0] in filter(is_word, values)
+        if self._is_header(values) or is_title:
             return True
         lacks_values = is_word(values[0]) if values else bool(self.shape.value_columns)
         return self._follows_gap(line) and (lacks_values or len(cells) != self.width)
 
     def _may_be_foot(self, line: int, cells: Row) -> bool:
-        if not self._last_line or len(self._foot) >= _LONGEST_FOOT:
+        if not self.report.last_line or len(self._foot) >= _MOST_HELD:
             return False
         label, doubts = _label(cells), self.report.lines[DOUBT]
         if line in doubts:  # But a label that the data has too, or that repeats, is a category.
-            is_new = next(iter(doubts)) > self._last_line
+            is_new = next(iter(doubts)) > self.report.last_line
             return is_new and countOf(doubts.values(), doubts[line]) == 1
         is_incomplete = len(cells) < self.width or (self.width > 1 and filled(cells) == 1)
         is_sentence = ":" in label or label.count(" ") > 3 or label[0] in "*`©_("
@@ -196,21 +239,21 @@ class RowFilter:
         width = self.width
         if len(cells) == width or (len(cells) < width and not self.start.splitter.is_aligned):
             return
-        remark = _label(cells[width:])
-        ends_with_value = width - 1 in self.shape.value_columns
+        remark, last = _label(cells[width:]), "".join(cells[width - 1 : width])
+        is_remark = width - 1 in self.shape.value_columns and is_word(remark) and not is_word(last)
         cause = "Put quotes around any cell that holds the separator, such as 1,5"
-        advice = f"pass {self.report.lines_option([line])} to leave the row out"
         if len(cells) < width:
             cause = "Blanks cannot show which cell is missing, so write NA in its place"
-        if len(cells) == self.shape.width and not self._last_line:
+        elif len(cells) == self.shape.width and not self.report.last_line:
             cause = "Give each column one name, and quote any cell that holds the separator"
-            advice = f"pass {self.report.lines_option(range(line))} --no-header"
-        elif ends_with_value and is_word(remark) and not is_word(cells[width - 1]):
+        elif is_remark or not cells[width]:
             self.report.lines[REMARK][line] = remark
             return
+        if self._misfits == 1:  # With more, it would only lead to the next.
+            cause += f"; or pass {self.report.lines_option([line])} to leave the row out"
         raise RegressionError(
             f"{self.start.name}, line {line}: the table has {width} columns, but this row has "
-            f"{len(cells)}. {cause}; or {advice}."
+            f"{len(cells)}. {cause}."
         )
 
 
@@ -235,107 +278,3 @@ def _odd_cells(column: Packed, may_label: bool, should_be_figures: bool) -> set[
 
 def _words_in(text: str) -> set[str]:
     return set(filter(is_word, set(re.findall(r"\n( *[^\d\n -].*)", "\n" + text))))
-
-
-# The words that label a row as a total, or as some other statistic of the rows around it.
-
-
-def may_hold_total(text: str) -> bool:
-    """A quick look at many cells at once, which does not even split them."""
-    text = text.casefold()
-    letters = set(filter(text.__contains__, _LETTERS))  # A letter is found far faster than a word.
-    return any(start in text for start in filter(letters.issuperset, _STARTS_OF_TOTALS))
-
-
-def may_hold_label(text: str) -> bool:
-    """A quick look at many cells at once, for any word that `label_of` knows."""
-    spaced = bytes.maketrans(b"-_:.*(", b"      ")
-    letters = text.encode(errors="replace").translate(spaced, b"0123456789")
-    return not _LABELS.isdisjoint(letters.decode().casefold().split())
-
-
-@lru_cache(maxsize=4096)
-def label_of(cell: str, above: str = "") -> str | None:
-    """What a cell makes of its row. "East total" is a total if the cell above is "East".
-
-    >>> label_of("Grand Total:"), label_of("Total Recall"), label_of("Max"), label_of("Totem")
-    ('total', 'like a total', 'statistic', None)
-    """
-    words = _words(cell)
-    if not words:
-        return None
-    known = {"grand", "sub", "sous", "général", "general", *_words(above)}
-    whole = "".join(words)
-    if whole in _TOTALS or (_TOTALS.intersection(words) and set(words) - known <= _TOTALS):
-        return TOTAL
-    is_all = words[0] == "all" and len(cell.split()) == 2 and whole.endswith("s")  # "All ages"
-    if is_all or words[0] in _TOTALS or words[-1] in _TOTALS | _MEANS or whole in _SUMS | _MEANS:
-        return LIKE_A_TOTAL
-    return STATISTIC if whole in _STATISTICS else None
-
-
-def _words(cell: str) -> list[str]:
-    return folded(cell[:80]).partition("(")[0].translate(_PUNCTUATION).split()
-
-
-# What the reader says of the lines that it left out, or took as data with some doubt.
-
-
-class LineReport:
-    """For each kind of line that is not plain data, the lines of that kind and their labels."""
-
-    def __init__(self, start: TableStart) -> None:
-        self.start = start
-        self.top = start.header.line or start.header.data_line
-        kinds = [*_LEFT_OUT_AS, DOUBT, REMARK, AFTER_GAP]
-        self.lines: dict[str, dict[int, str]] = {kind: {} for kind in kinds}
-        self.lines[TITLE] = {row.line: "" for row in start.shape.rows if row.line < self.top}
-        self.lines[UNITS] = dict.fromkeys(start.header.units, "")
-        self.lines[COMMENT] = start.splitter.comments  # It grows as the file is read.
-
-    def leave_out(self, line: int) -> None:
-        """Note a line as a total if it looked like one, and otherwise as a note."""
-        self.lines[AFTER_GAP].pop(line, None)
-        label = self.lines[DOUBT].pop(line, None)
-        self.lines[NOTE if label is None else SUMMARY][line] = label or ""
-
-    def left_out(self) -> dict[str, Sequence[int]]:
-        return {kind: sorted(self.lines[kind]) for kind in _LEFT_OUT_AS}
-
-    def lines_option(self, without: Iterable[int] = (), stop: int = END) -> str:
-        """The option that names the table's lines as they were found, but for some more."""
-        options = self.start.options
-        spans = options.spans() if options.lines else [range(self.top, END)]
-        left_out = [line for lines in self.left_out().values() for line in lines]
-        return lines_option(spans, [*left_out, *without], stop)
-
-    def notices(self, last_line: int) -> Iterator[Notice]:
-        shape = self.start.shape
-        for kind, found in self.lines.items():
-            lines = sorted(found)
-            if kind == TITLE and self.start.header.line:  # It matters only if it could be data.
-                lines = [
-                    line for line, cells in shape.rows[: len(lines)] if shape.may_be_data(cells)
-                ]
-            if lines:
-                place = f"{self.start.name}, {name_rows(lines, True)}"
-                yield Notice(kind, f"{place}: {self._what_became_of(lines, kind, last_line)}")
-
-    def _what_became_of(self, lines: list[int], kind: str, last_line: int) -> str:
-        labels = list(filter(None, dict.fromkeys(self.lines[kind].values())))[:3]
-        named = f" ({listed([quoted(label) for label in labels])})" if labels else ""
-        if kind == SUMMARY and labels:
-            keep = " ".join(option("--keep", label) for label in labels)
-            return f"left out, as a summary of other rows. If that is data, pass {keep}."
-        if kind == DOUBT and len(lines) > 30:
-            return f"read as data, but may be totals{named}. If so, --where can leave them out."
-        if kind == DOUBT:
-            without = self.lines_option(lines, stop=last_line + 1)
-            return f"read as data, but may be a total{named}. If so, pass {without}."
-        if kind == AFTER_GAP:
-            advice = f"If the table ends there, pass {self.lines_option(stop=lines[0])}."
-            return f"read as more of the same table, though it follows a gap. {advice}"
-        if kind == REMARK:
-            return f"words after the last column were left out{named}."
-        reason = _LEFT_OUT_AS[kind]
-        return f"left out, as {reason}. If that is wrong, name the table's lines with --lines."

@@ -1,28 +1,62 @@
-"""The first lines of a file tell its separator and its decimal mark."""
+"""How the first lines of a file split into cells, and which decimal mark those have."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 
-from ...errors import RegressionError
-from .cells import MISSING_NUMBER, marks_shown
+from .cells import MISSING_NUMBER, is_number, marks_shown
 from .column_format import OPEN
-from .kinds import is_figure, is_value
+from .kinds import DATE, is_figure, is_value, is_word, kind_of_cell
 from .read_options import BLANKS, SEPARATORS, WIDE_BLANKS
-from .records import Record, Row, Splitter, is_comment
+from .records import Row, Splitter, is_comment
 
 
-def sample_rows(lines: Sequence[str], separator: str) -> list[Record]:
-    """The rows that have cells, stripped, as far as this separator can make sense of them."""
-    rows = []
-    with suppress(RegressionError):
-        for row in Splitter("", separator).records(deque(lines), 1, iter(())):
-            if row.cells:
-                rows.append(row.stripped())
-    return rows
+def splitter_for(separator: str, lines: Sequence[str], header: str | None = None) -> Splitter:
+    """The splitter of these lines. Their header is given, or else is the last line of words."""
+    if separator != BLANKS:
+        return Splitter(separator)
+    lines = [line for line in lines[:40] if line.strip() and not is_comment(line)]
+    data = [line for line in lines if any(map(is_value, line.split()))]
+    if header is None:
+        above_data = (a for a, b in zip(lines, lines[1:]) if a not in data and b in data)
+        header = next(above_data, "")
+        data = [line for line in lines[lines.index(header) :] if line in data] if header else []
+        # Rows that end in numbers have no words to keep together, and the line may be a title.
+        if 2 * sum(is_number(line.split()[-1]) for line in data) > len(data):
+            data = []
+    return Splitter(BLANKS, _last_column(header, data))
+
+
+def _last_column(header: str, lines: list[str]) -> int:
+    """The number of a last column that holds words or times, and so may hold blanks; or 0."""
+    starts, rows = [word.start() for word in re.finditer(r"\S+", header)], [*map(str.split, lines)]
+    if not rows or '"' in header or has_row_names(len(starts), rows, lines[0], BLANKS):
+        return 0
+    width = min(len(starts), Counter(map(len, rows)).most_common(1)[0][0])
+    # In "Mounted on", the name itself has a blank. The cells then start right below it.
+    if width < len(starts) and starts[width - 1] not in (s.rstrip().rfind(" ") + 1 for s in lines):
+        return 0
+    is_spaced_out = all(len(re.split(r"\s\s+", line.strip())) == width for line in lines)
+    if is_spaced_out and any(len(row) > width for row in rows):
+        return 0  # Any of the cells may hold a blank, and wider gaps show where they end.
+    cells = [row[width - 1] for row in rows if len(row) >= width]
+    is_text = [is_word(cell) or kind_of_cell(cell) == DATE for cell in cells]
+    return width if 2 * sum(is_text) >= len(cells) else 0
+
+
+def has_row_names(names: int, rows: Sequence[Row], line: str, separator: str) -> bool:
+    """Whether rows have a label before their named cells, as from R. `line` is the first row."""
+    if any(len(row) != names + 1 for row in rows) or not any(row[-1] for row in rows):
+        return False  # An empty last cell comes from a separator at the end of each row.
+    labels = [row[0] for row in rows]
+    if all(map(is_word, labels)):
+        return len(set(labels)) == len(labels) or labels[0].endswith(":")
+    # Numbers are labels if R quoted them, or if they count and cannot be half of a decimal.
+    is_counting = any(labels == [str(k + first) for k in range(len(labels))] for first in (0, 1))
+    is_quoted = line.startswith('"') and line.count('"') < 2 * (names + 1)
+    return is_quoted or (is_counting and (separator != "," or '"' in line))
 
 
 def find_separator(lines: Sequence[str]) -> str:
@@ -51,7 +85,7 @@ def _is_one_column(lines: Sequence[str]) -> bool:
 def _table_made_by(separator: str, lines: Sequence[str]) -> list[Row]:
     """The rows of the one width that holds the most values."""
     by_width = defaultdict(list)
-    for row in sample_rows(lines, separator):
+    for row in splitter_for(separator, lines).sample(lines):
         if len(row.cells) > 1:
             by_width[len(row.cells)].append(row.cells)
     table = max(by_width.values(), key=lambda rows: (_size_of_values(rows), len(rows)), default=[])
@@ -60,7 +94,8 @@ def _table_made_by(separator: str, lines: Sequence[str]) -> list[Row]:
 
 
 def _merit(separator: str, table: list[Row]) -> tuple[int, ...]:
-    has_header = not any(map(is_value, table[0]))
+    first, last = (sum(map(is_figure, row)) for row in (table[0], table[-1]))
+    has_header = not any(map(is_value, table[0])) and first < max(last, 1)
     is_mark = separator not in (BLANKS, WIDE_BLANKS)  # Blanks are also found inside cells.
     weight = 2 if separator == "\t" else 1  # A tab is seldom there by chance.
     return has_header, has_header and is_mark, weight * _size_of_values(table), is_mark, len(table)

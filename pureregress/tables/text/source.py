@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from typing import IO, Any, Union
@@ -26,6 +27,7 @@ _SIGNATURES = {
     b"SQLite format 3": "an SQLite database",
 }
 _OPENINGS = {"<!doctype html": "a web page", "<html": "a web page", "<?xml": "an XML document"}
+_JSON_OPENING = r"""\s*(\{\s*(["'}]|$)|\[\s*([\[{"\]]|[-\d.e\s]+,|$))"""
 _PASS_ENCODING = "pass --encoding, for example cp932, cp1252 or utf-16"
 
 
@@ -47,6 +49,12 @@ def name_of(source: Source) -> str:
         )
     name = getattr(source, "name", None)
     return name if isinstance(name, str) else "the file"
+
+
+def is_json(start: str) -> bool:
+    """Whether text opens as JSON does, and not as a heading such as [Data] or [m] does."""
+    is_bracketed = start.lstrip()[:1] in ("[", "{")
+    return is_bracketed and bool(re.match(_JSON_OPENING, start))
 
 
 def text_blocks(chunks: Iterator[bytes | str], name: str, encoding: str | None) -> Iterator[str]:
@@ -81,8 +89,8 @@ def within(spans: Sequence[range], blocks: Iterator[str]) -> Iterator[str]:
             return
 
 
-def chunks_of(source: Source, name: str, timeout: float) -> Iterator[Any]:
-    """The content as it comes: bytes, or strings from a file that is open as text."""
+def chunks_of(source: Source, name: str, timeout: float, is_live: bool) -> Iterator[Any]:
+    """Bytes, or strings from a file that is open as text. If live, whatever has arrived."""
     if is_url(source):
         from .download import download
 
@@ -90,12 +98,12 @@ def chunks_of(source: Source, name: str, timeout: float) -> Iterator[Any]:
         return
     try:
         if not isinstance(source, (str, os.PathLike)):
-            yield from _read(source)
+            yield from _read(source, is_live)
         elif source == "-":
-            yield from _read(getattr(sys.stdin, "buffer", sys.stdin or io.BytesIO()))
+            yield from _read(getattr(sys.stdin, "buffer", sys.stdin or io.BytesIO()), is_live)
         else:
             with open(os.path.expanduser(source), "rb") as file:
-                yield from _read(file)
+                yield from _read(file, is_live)
     except UnicodeDecodeError as error:
         raise RegressionError(
             f"{name} is not {error.encoding} text. Open it in binary mode and {_PASS_ENCODING}."
@@ -107,8 +115,9 @@ def chunks_of(source: Source, name: str, timeout: float) -> Iterator[Any]:
         raise RegressionError(f"{name} cannot be read: {cause}. Give a readable file.") from None
 
 
-def _read(file: IO[Any]) -> Iterator[bytes | str]:
-    while chunk := file.read(BLOCK_SIZE):
+def _read(file: IO[Any], is_live: bool) -> Iterator[bytes | str]:
+    read = getattr(file, "read1", file.readline) if is_live else file.read
+    while chunk := read(BLOCK_SIZE):
         yield chunk
 
 

@@ -1,114 +1,210 @@
-"""A text file or a sheet, read as far as its header: all that the first rows tell."""
+"""A text file, read as far as its header: all that the first lines tell."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import chain
-from typing import Any, NamedTuple
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, takewhile
+from typing import NamedTuple
 
-from ...errors import RegressionError
+from ...errors import Notice, RegressionError
 from ..dataset import FileDetails
-from . import source as sources
-from .header import Header, TableShape, find_header
-from .kinds import is_value, is_word
-from .read_options import BLANKS, WIDE_BLANKS, Options
-from .records import Batch, Record, Splitter, is_comment
-from .separator import find_decimal_mark, find_separator, sample_rows
+from .column_format import ColumnFormat
+from .header import Header, TableShape, find_header, header_at, no_header
+from .kinds import is_value
+from .named_header import LINES_SEARCHED, ROWS_TRIED, Names, Splits
+from .read_options import BLANKS, SEPARATORS, WIDE_BLANKS, Options
+from .records import Batch, Record, Row, Splitter, columns_within, is_comment
+from .separator import find_decimal_mark, find_separator, has_row_names, splitter_for
 
-_SAMPLE_LINES, _USUAL_SAMPLE_LINES = 300, 60
+SAMPLE_LINES, _USUAL_SAMPLE_LINES = 300, 60
+_NO_FIGURES = str.maketrans("", "", "0123456789. ")
+_FEW = 3  # Lines of data, which are all that a live source is waited for.
+# Of two that serve equally well the first is taken, as blanks are also found inside cells.
+_TRIED = (*SEPARATORS.values(), ":")
 
 
 class TableStart(NamedTuple):
     name: str
     options: Options
-    splitter: Splitter
     shape: TableShape
     header: Header
     batches: Iterator[Batch]  # The rows below the header, not yet read.
-    decimal_mark: str | None  # As the first rows suggest it.
+    formats: list[ColumnFormat]
     file_details: FileDetails
-    text: str  # The top of the file, where a name that is not found is looked for.
+    splitter: Splitter
+    is_named: bool  # Whether the names found it.
+    totals: Collection[int] = ()  # The rows that a workbook works out from those above them.
 
 
-def open_table(source: sources.Source, options: Options, is_workbook: bool | None) -> TableStart:
-    """`is_workbook` is what the caller expects, if it expects either."""
-    name = sources.name_of(source)
-    chunks = sources.chunks_of(source, name, options.timeout)
-    first = next(chunks, b"")
-    if isinstance(first, bytes) and first.startswith(sources.WORKBOOK_SIGNATURES):
-        if is_workbook is False:
-            raise RegressionError(f"{name} is a workbook or a zip file. Use read_excel().")
-        return _open_sheet(name, b"".join([first, *chunks]), options)
-    if is_workbook or options.sheet is not None:
-        advice = "Use read_csv(), or binary mode" if is_workbook else "Leave out --sheet"
-        raise RegressionError(f"{name} is not an .xlsx workbook. {advice}.")
-    return _open_text(name, first, chunks, options)
+class FoundTable(NamedTuple):
+    shape: TableShape
+    header: Header
+    block: slice | None = None  # Its columns, if the names found it.
+    width: int = 0  # With all that stands beside it.
+    notices: Sequence[Notice] = ()
 
 
-def _shape_of(rows: list[Record], name: str, options: Options) -> TableShape:
+def guessed_table(rows: list[Record], name: str, options: Options) -> FoundTable:
+    """The table that the rows themselves suggest. To ask for V2 is to say that it has no header."""
     if not rows:
         advice = "Check --lines and --skip" if options.lines or options.skip else "Give a table"
         raise RegressionError(f"{name} is empty. {advice}.")
-    return TableShape(rows)
-
-
-def _open_sheet(name: str, content: bytes, options: Options) -> TableStart:
-    from ..excel.workbook import first_rows, read_sheet, rows_within, sheet_batches
-
-    mark = options.decimal or "."
-    options = options._replace(decimal=mark)
-    sheet = read_sheet(content, name, options.sheet, mark)
-    chosen = rows_within(sheet, options.spans())
-    rows = [row.stripped() for row in first_rows(chosen, _SAMPLE_LINES)]
-    shape = _shape_of([row for row in rows if any(row.cells)], name, options)
+    shape, names = TableShape(rows), Names(options)
     header = find_header(shape, options)
-    if header.line:  # A cell of several lines still takes only one row.
-        header = header._replace(data_line=max([header.line, *header.units]) + 1)
-    batches = sheet_batches(chosen, header.data_line)
-    details = FileDetails(
-        separator=";" if mark == "," else ",", decimal=mark, has_bom=True,
-        sheet=sheet.name, other_sheets=sheet.other_sheets, notices=sheet.notices,
-    )  # fmt: skip
-    top = {row.line: row.cells for row in first_rows(sheet, _SAMPLE_LINES)}
-    text = "\n".join("\t".join(top.get(k + 1, ())).replace("\n", " ") for k in range(max(top)))
-    splitter = Splitter(name, "\t")
-    return TableStart(name, options, splitter, shape, header, batches, mark, details, text)
+    if names.numbered and not (names.needed or names.places(header.names) or options.header):
+        header = no_header(shape)
+    return FoundTable(shape, header)
 
 
-def _open_text(name: str, first: bytes | str, rest: Iterator[Any], options: Options) -> TableStart:
-    encoding, has_bom = sources.encoding_of(first, options.encoding or "utf-8")
-    blocks = sources.text_blocks(chain([first], rest), name, options.encoding)
-    text = next(blocks, "\n")
-    blocks = chain([text], blocks)
-    if options.lines or options.skip:
-        blocks = sources.within(options.spans(), blocks)
-    lines, count = _first_lines(blocks)
-    declared = lines[0].strip('"')[4:5] if lines[0].strip('"')[:4].lower() == "sep=" else ""
-    if declared:
-        lines[0] = ""
-    separator = options.separator or declared or find_separator(lines[:count])
-    splitter = Splitter(name, separator, has_comments=not options.lines)
-    rows = sample_rows(lines[:count], separator)
-    if not rows:  # The sample passes over rows that cannot be split. This names any such.
-        list(splitter.batches(iter(["\n".join(lines) + "\n"]), 1, 1))
-    shape = _shape_of(rows, name, options)
-    header = find_header(shape, options)
-    header = _header_in_comment(lines, separator, shape, header, options) or header
-    if len(header.names) == shape.width - 1 and _has_row_names(shape, lines, separator):
-        header = header._replace(names=["", *header.names])
+def named_table(
+    above: list[Record], rows: list[Record], name: str, options: Options, places: Sequence[int] = ()
+) -> FoundTable:
+    """The table whose header is the first of `rows`. A sheet numbers its columns by `places`."""
+    names, (line, cells) = Names(options), rows[0]
+    block, notices = names.block(rows, places), []
+    table = (row.cells for row in [rows[0], *names.data_under(rows)])
+    if any(any(row[: block.start] + row[block.stop : len(cells)]) for row in table):
+        labels = [*map(_letters, places or range(1, len(cells) + 1))][block]
+        columns = f"columns {labels[0]} to {labels[-1]}" if labels[1:] else f"column {labels[0]}"
+        message = f"the table was found in {columns}. What stands beside it was left out."
+        notices.append(Notice("block", f"{name}, line {line}: {message}"))
+    above, rows = _within(block, above), _within(block, rows)
+    titles, data = {gist(row.cells) for row in above}, names.data_under(rows[: 2 * ROWS_TRIED])
+    body = [row for row in data if gist(row.cells) not in titles] or data or rows[1:] or rows
+    shape = TableShape(above + rows, body)
+    return FoundTable(shape, header_at(shape, len(above), options), block, len(cells), notices)
 
+
+def _within(block: slice, rows: list[Record]) -> list[Record]:
+    return [Record(line, cells[block]) for line, cells in rows if any(cells[block])]
+
+
+def gist(cells: Row) -> str:
+    """What a title in a command's output has in common with its repeats. It may tell the time."""
+    text = " ".join(cells)
+    is_dated = ":" in text and re.search(r"\d:\d\d:\d\d", text)
+    return f"{len(text.split())} words" if is_dated else text.translate(_NO_FIGURES)
+
+
+def _letters(column: int) -> str:
+    """As a spreadsheet shows a column: 1 is A, and 27 is AA."""
+    rest, last = divmod(column - 1, 26)
+    return (_letters(rest) if rest else "") + chr(ord("A") + last)
+
+
+class _Top:
+    """The lines of a file that have been taken from it so far."""
+
+    def __init__(self, blocks: Iterator[str], is_live: bool) -> None:
+        self.blocks, self.is_live = blocks, is_live
+        self.lines: list[str] = []
+
+    def has(self, count: int) -> bool:
+        """Whether the file has so many lines, which are then all taken."""
+        while len(self.lines) < count and (block := next(self.blocks, "")):
+            self.lines += block[:-1].split("\n")
+        return len(self.lines) >= count
+
+    def sample(self, start: int = 0, most: int = SAMPLE_LINES) -> list[str]:
+        """Lines to judge by. Fewer will do if they are long, or are plainly rows of numbers."""
+        end, filled, size, numeric, valued = start, 0, 0, 0, 0
+        while (valued < _FEW or end < len(self.lines)) and self.has(end + 1):
+            line, end = self.lines[end], end + 1
+            if line and not is_comment(line):
+                filled, size = filled + 1, size + len(line)
+                numeric = numeric + 1 if line.lstrip(' "-')[:1].isdigit() else 0
+                valued += self.is_live and any(map(is_value, re.split(r'[\s,;|"]', line)))
+            if filled > most or numeric > _USUAL_SAMPLE_LINES or (size > 20_000 and filled > 15):
+                break
+        return self.lines[start:end]
+
+    def rows_from(
+        self, line: int, separator: str, most: int = ROWS_TRIED
+    ) -> tuple[Splitter, list[Record]]:
+        """The rows, if this line is their header. It may be a comment, or lack R's row names."""
+        text, below = self.lines[line - 1], self.sample(line, most)
+        splitter = splitter_for(separator, below, text := _uncommented(text, separator))
+        names, rows = splitter.cells_of(text), splitter.sample(below, line + 1)
+        body = [row.cells for row in rows[:ROWS_TRIED] if any(map(is_value, row.cells))]
+        if body and has_row_names(len(names), body, self.lines[rows[0].line - 1], separator):
+            names.insert(0, "")
+        return splitter, [Record(line, names).stripped(), *rows]
+
+    def splits(self, names: Names, marks: Sequence[str]) -> Iterator[Splits]:
+        """Each line that may hold the names."""
+        lines = range(1, 1 + (len(self.sample()) if self.is_live else LINES_SEARCHED))
+        for line in takewhile(self.has, lines):
+            if names.may_be_in(text := self.lines[line - 1]):
+                # A single column needs no separator, and blanks may be tabs.
+                found = [m for m in marks if m == marks[0] or m[0] in text.replace("\t", "\t ")]
+                yield line, {m: Splitter(m).cells_of(_uncommented(text, m)) for m in found}
+
+
+def _uncommented(line: str, separator: str) -> str:
+    """A "#" before a separator is itself a name. Blanks take its place, to keep the alignment."""
+    if not is_comment(line) or (line[1:2] == separator != BLANKS and separator != "\t"):
+        return line
+    return line.lstrip("# \t").rjust(len(line) if separator == BLANKS else 0)
+
+
+def open_text(
+    name: str, blocks: Iterator[str], options: Options, details: FileDetails, is_live: bool
+) -> TableStart:
+    top = _Top(blocks, is_live)
+    first = top.lines[0].strip('"') if top.has(1) else ""
+    if declared := first[4:5] if first[:4].lower() == "sep=" else "":
+        top.lines[0] = ""
+    splitter, found = _find_table(top, name, options.separator or declared, options)
+    shape, header, block, full_width, notices = found
+    splitter.name, splitter.has_comments = name, not options.lines
     line, width = header.data_line, len(header.names)
-    body = ["\n".join(lines[line - 1 :]) + "\n"] if line <= len(lines) else []
-    batches = splitter.batches(chain(body, blocks), line, width)
-    mark = find_decimal_mark([row.cells for row in rows if row.line >= line], separator)
+    body = ["\n".join(top.lines[line - 1 :]) + "\n"] if line <= len(top.lines) else []
+    batches = splitter.batches(chain(body, top.blocks), line, full_width or width)
+    if block and width < full_width:
+        batches = columns_within(block, batches)
+
+    separator = splitter.separator
+    mark = find_decimal_mark([row.cells for row in shape.rows if row.line >= line], separator)
     is_unseparated = splitter.is_aligned or (width == 1 and mark != ",")
-    details = FileDetails(
+    details = details._replace(
         separator="," if is_unseparated else separator,
         decimal=options.decimal or ("," if mark == "," else "."),
-        encoding=encoding, has_bom=has_bom,
-        found_separator=separator, declares_separator=bool(declared),
-    )  # fmt: skip
-    return TableStart(name, options, splitter, shape, header, batches, mark, details, text)
+        found_separator=separator,
+        declares_separator=bool(declared),
+        notices=notices,
+    )
+    formats = [ColumnFormat(options, mark) for _ in header.names]
+    is_named = block is not None
+    return TableStart(name, options, shape, header, batches, formats, details, splitter, is_named)
+
+
+def _find_table(
+    top: _Top, name: str, separator: str, options: Options
+) -> tuple[Splitter, FoundTable]:
+    """By the names, if data stands under them. Else by a guess, unless that has fewer of them."""
+    names = Names(options)
+    splits = top.splits(names, [separator] if separator else _TRIED)
+    (held, rows_of_data), line, named = names.search(splits, lambda *at: top.rows_from(*at)[1])
+    if not rows_of_data or held < len(names.needed):
+        splitter, found = _guess(top, name, separator, options)
+        if names.count_in(found.header.names) >= held:
+            return splitter, found
+    splitter, rows = top.rows_from(line, named, SAMPLE_LINES)
+    return splitter, named_table(splitter.sample(top.lines[: line - 1]), rows, name, options)
+
+
+def _guess(top: _Top, name: str, given: str, options: Options) -> tuple[Splitter, FoundTable]:
+    lines = top.sample()
+    splitter = splitter_for(given or find_separator(lines), lines)
+    if not (rows := splitter.sample(lines)):  # It passes over what cannot be split. This names it.
+        list(Splitter(splitter.separator, name=name).batches(iter(["\n".join(lines) + "\n"]), 1, 1))
+    shape, header, *_ = guessed_table(rows, name, options)
+    header = _header_in_comment(lines, splitter.separator, shape, header, options) or header
+    body, first = [row.cells for row in shape.body], lines[shape.body[0].line - 1]
+    if has_row_names(len(header.names), body, first, splitter.separator):
+        header = header._replace(names=["", *header.names])
+    return splitter, FoundTable(shape, header)
 
 
 def _header_in_comment(
@@ -124,40 +220,7 @@ def _header_in_comment(
     if separator == BLANKS:
         attempts[1:] = [(comment.lstrip("# \t"), mark) for mark in (WIDE_BLANKS, "\t", ",")]
     for text, mark in attempts:
-        names = [cell.strip() for cell in Splitter("", mark).cells_of(text)]
+        names = [cell.strip() for cell in Splitter(mark).cells_of(text)]
         if len(names) == shape.width and all(names) and not any(map(is_value, names)):
             return Header(names, line, line + 1)
     return None
-
-
-def _has_row_names(shape: TableShape, lines: list[str], separator: str) -> bool:
-    """Whether the first column only labels the rows. R's write.table gives it no heading."""
-    if not any(row.cells[-1] for row in shape.body):
-        return False  # The extra cell comes from a separator at the end of each row.
-    labels, line = [row.cells[0] for row in shape.body], lines[shape.body[0].line - 1]
-    if all(map(is_word, labels)):
-        return len(set(labels)) == len(labels)
-    # Numbers are labels if R quoted them, or if they count and cannot be half of a decimal.
-    is_counting = labels == [str(k + 1) for k in range(len(labels))]
-    is_quoted = line.startswith('"') and line.count('"') < 2 * shape.width
-    return is_quoted or (is_counting and (separator != "," or '"' in line))
-
-
-def _first_lines(blocks: Iterator[str]) -> tuple[list[str], int]:
-    """The lines of the first blocks, and how many of them to judge the file by.
-
-    Fewer will do if they are long, or are plainly rows of numbers.
-    """
-    lines: list[str] = []
-    filled = size = numeric = 0
-    for block in blocks:
-        start = len(lines)
-        lines += block[:-1].split("\n")
-        for count, line in enumerate(lines[start:], start):
-            if line and not is_comment(line):
-                filled, size = filled + 1, size + len(line)
-                numeric = numeric + 1 if line.lstrip(' "-')[:1].isdigit() else 0
-                is_long = size > 20_000 and filled > 15
-                if is_long or filled > _SAMPLE_LINES or numeric > _USUAL_SAMPLE_LINES:
-                    return lines, count
-    return lines, len(lines)

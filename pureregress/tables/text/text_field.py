@@ -14,11 +14,20 @@ from ...characters import quoted
 from ...core import Column
 from ...document.progress import tracked
 from ...document.wording import option, significant
-from ...engine.exact import concatenate, floats, is_whole, known_rounding, marked
+from ...engine.exact import concatenate, floats, is_whole, known_rounding, marked, take
 from ...errors import CellError, NotANumber, Notice
-from ..dataset import Dataset
+from ..dataset import without
 from ..fields import Field, Labels, Numeric, Packed, as_text, labels_of, levels_of, pack, unpack
-from .cells import check_signs, is_number, marks_shown, read_numbers, read_plain, refuse_open_mark
+from .cells import (
+    check_percentages,
+    check_signs,
+    in_ascii,
+    is_number,
+    marks_shown,
+    read_numbers,
+    read_plain,
+    refuse_open_mark,
+)
 from .column_format import OPEN, ColumnFormat
 from .kinds import DATE, NUMBER, TEXT, kind_of_cell
 from .missing_codes import possible_codes
@@ -33,10 +42,12 @@ class TextField(Field):
     def __init__(self, batches: list[Packed], sizes: list[int], format: ColumnFormat) -> None:
         self.batches, self.sizes, self.format = batches, sizes, format
         self._values: list[Any] | None = None
+        self._fitted: TextField | None = None  # The column that these are new values of.
+        self._cut_from: tuple[TextField, Sequence[int]] | None = None
 
     @classmethod
-    def of(cls, cells: Sequence[str], options: Options) -> TextField:
-        field = cls([pack(cells)], [len(cells)], ColumnFormat(options))
+    def of(cls, cells: Sequence[str], options: Options | None = None) -> TextField:
+        field = cls([pack(cells)], [len(cells)], ColumnFormat(options or Options()))
         field.format.evidence = field.batches
         return field
 
@@ -56,6 +67,11 @@ class TextField(Field):
         return list(self._values)
 
     def take(self, rows: Sequence[int]) -> TextField:
+        part = self._cells_at(rows)
+        part._cut_from = self, rows
+        return part
+
+    def _cells_at(self, rows: Sequence[int]) -> TextField:
         if not (isinstance(rows, range) and rows.step == 1):
             cells = self.cells()
             return TextField([pack([cells[row] for row in rows])], [len(rows)], self.format)
@@ -147,14 +163,49 @@ class TextField(Field):
             codes = [significant(value, 15) for value in values]
             keep = self.format.options.keep
             return [_code_notice(name, code) for code in codes if code not in keep]
-        if self._numbers and self.kind() == DATE and self.format.dates.has_guessed_clock():
+        if not (self._numbers and self.kind() == DATE):
+            return []
+        notices, start = [], f"Column {quoted(name)} holds times"
+        if self.format.dates.has_guessed_clock():
             message = (
-                f"Column {quoted(name)} holds times like 04:10, which were read as hours and "
-                "minutes and are counted in days. For minutes and seconds, pass --date-format "
-                '"%M:%S".'
+                f"{start} like 04:10, which were read as hours and minutes and are counted in "
+                'days. For minutes and seconds, pass --date-format "%M:%S".'
             )
-            return [Notice("clock time", message)]
-        return []
+            notices.append(Notice("clock time", message))
+        if self.format.dates.clock.span:
+            message = (
+                f"{start} that pass midnight, and were counted on into the next day. For the time "
+                "of day alone, write it as in I(t %% 1)."
+            )
+            notices.append(Notice("midnight", message))
+        return notices
+
+    def more(self, new: Sequence[str] | Field) -> TextField:
+        if self.kind() != TEXT:
+            with suppress(CellError):  # Reading is what settles a column's format.
+                self.numbers()
+        if isinstance(new, TextField):
+            own = new.format
+            field = TextField(new.batches, new.sizes, ColumnFormat(own.options, own.file_mark))
+            field.format.evidence = field.batches
+            field.format.mark = own.mark if own.is_from_sheet else own.options.decimal
+        else:
+            field = self._typed(new.cells() if isinstance(new, Field) else new)
+        field.format.follow(self.format)
+        field._fitted = self
+        return field
+
+    def _typed(self, cells: Sequence[str]) -> TextField:
+        options = self.format.options
+        if "," not in (self.format.mark, self.format.file_mark):
+            options = options._replace(decimal=".")  # Then 40,50 is more likely two values.
+        elif marks_shown("\n".join(cells)):
+            options = options._replace(decimal=None)  # 40.5 is plain, whatever the file has.
+        return TextField.of(cells, options)
+
+    def time_text(self, days: Fraction) -> str:
+        self.kind()
+        return self.format.dates.text(days)
 
     def _read_numbers(self) -> Numeric:
         kind = DATE if self.kind() == DATE else NUMBER
@@ -170,8 +221,42 @@ class TextField(Field):
 
     def _read(self, kind: str) -> Numeric:
         missing: list[int] = []
-        column = concatenate(self._read_batches(kind, missing))
-        return Numeric(column, missing, kind)
+        numbers = Numeric(concatenate(self._read_batches(kind, missing)), missing, kind)
+        if kind == DATE and self.format.dates.has_days is False:
+            return self._past_midnight(numbers)
+        if kind == NUMBER:
+            self._check_unit()
+        return numbers
+
+    def _past_midnight(self, times: Numeric) -> Numeric:
+        """Which day a time of day is on, only the whole column can tell."""
+        dates, rows = self.format.dates, without(times.missing, len(self))
+        if self._cut_from:
+            whole, own_rows = self._cut_from
+            with suppress(CellError):
+                return times._replace(column=take(whole.numbers().column, own_rows))
+        if dates.pattern == "%M:%S":
+            return times
+        move = dates.fitted.clock.placed if dates.fitted else dates.clock.counted_on
+        if not times.missing:
+            return times._replace(column=move(times.column))
+        moved = move(take(times.column, rows))
+        values = list(times.column.integers)
+        for row, value in zip(rows, moved.integers):
+            values[row] = value
+        return times._replace(column=Column(values, times.column.denominator))
+
+    def _check_unit(self) -> None:
+        """New values have the sign of their column, or none. A percentage is not a share."""
+        fitted, signs = self._fitted, self.format.signs
+        known = fitted.format.signs if fitted else signs
+        if fitted and signs - known and (known or "%" in signs):
+            row = next(k for k, cell in enumerate(self.cells()) if signs & set(in_ascii(cell)))
+            problem = "has a sign that the column lacks. Write it as the column has its values."
+            raise CellError(row, quoted(self.cells()[row]), problem)
+        if "%" in known and not (fitted and any(map(_has_share, map(as_text, fitted.batches)))):
+            cells = ["" if cell in self.format.gaps else cell for cell in self._bare_cells()]
+            check_percentages(cells, self.format.is_from_sheet)
 
     def _read_batches(self, kind: str, missing: list[int]) -> Iterator[Column]:
         mark = self.format.decimal_mark() if kind == NUMBER else OPEN
@@ -251,29 +336,3 @@ def _without_codes(
     coded = compress(count(), map(scaled.__contains__, part.integers))
     values = [0 if value in scaled else value for value in part.integers]
     return marked(Column(values, part.denominator), known_rounding(part)), sorted({*gaps, *coded})
-
-
-# New values are read as the fitted file's were: with its decimal mark, date order and options.
-
-
-def typed_field(cells: Sequence[str], like: Field | None = None) -> Field:
-    """Cells that the user has typed, as more values of a fitted column."""
-    if not isinstance(like, TextField):
-        return TextField.of(cells, Options(decimal="."))
-    like.kind()
-    fitted, options = like.format, like.format.options
-    if "," not in (fitted.mark, fitted.file_mark):
-        options = options._replace(decimal=".")  # Then 40,50 is more likely two values than one.
-    elif marks_shown("\n".join(cells)):
-        options = options._replace(decimal=None)  # 40.5 is plain, whatever the file has.
-    field = TextField.of(cells, options)
-    field.format.follow(fitted)
-    return field
-
-
-def read_like(new: Dataset, fitted: Dataset) -> None:
-    """Settle what a table of new rows leaves open as the fitted table's columns did."""
-    for name, field in zip(new.names, new.fields):
-        like = fitted.field(name) if name in fitted else None
-        if isinstance(field, TextField) and isinstance(like, TextField):
-            field.format.follow(like.format)

@@ -1,0 +1,241 @@
+"""The names find the table, a command's output is one, and what is not data is not fitted."""
+
+import io
+import json
+import os
+import pickle
+import tracemalloc
+
+import pytest
+from helpers import command, table
+
+import pureregress as pr
+from pureregress.tables.text import source
+from pureregress.tables.text.read_options import Options
+from pureregress.tables.text.reader import Reader
+
+X, Y = [1, 2, 3, 4], [2, 3, 5, 6]
+ROWS = "1,2\n2,3\n3,5\n4,6\n"
+RESULTS = "SUMMARY OUTPUT\n\nMultiple R,0.9\n\n,df,SS\nTotal,3,9\n\nCase,Predicted y\n1,2\n2,3\n"
+
+LAYOUTS = {
+    "a title that has the names": "y against x\nx y\n" + ROWS.replace(",", " "),
+    "a title with another separator": "x and y\n\nx;y\n" + ROWS.replace(",", ";"),
+    "under a fuller heading": "Spot,Total,More\nx,y,\n" + ROWS.replace("\n", ",7\n"),
+    "results at the right": "x,y,,Mean,4\n1,2,,,\n2,3,,SD,1\n3,5,,,\n4,6,,Total,16\n,,,n,4\n",
+    "results with no gap": "x,y,RESULTS,\n1,2,,\n2,3,R,0.9\n3,5,Residual,1\n4,6,Total,16\n",
+    "notes at the left": "Notes,,x,y\nTotal,,1,2\n,,2,3\n,,3,5\nMean,,4,6\nsee above,,,\n",
+    "notes that are not padded": "x,y\n1,2\n2,3,,check\n3,5\n4,6,,Total,16\n",
+    "results below": f"x,y\n{ROWS}\n{RESULTS}",
+    "results above": f"{RESULTS}\nx,y\n{ROWS}",
+    "far down": "a,b\n" + "1,1\n" * 700 + f"\nx,y\n{ROWS}",
+    "an empty column between": "x,,y\n" + ROWS.replace(",", ",,"),
+    "one name in two blocks": "x,a,,x,y\n" + "".join(f"9,9,,{row}\n" for row in ROWS.split()),
+    "files that were joined": "x,y\n1,2\n2,3\nx,y\n3,5\n4,6\n",
+    "labels with blanks": "site    x  y  note\n"
+    + "".join(f"Site 9  {x}  {y}  all well\n" for x, y in zip(X, Y)),
+}
+COMMANDS = {
+    "vmstat": "procs io\n r  x  y\n 0  1  2\n 1  2  3\nprocs io\n r  x  y\n 0  3  5\n 0  4  6\n",
+    "df and date": "".join(
+        f"Sat Jan  2 10:0{x}:00 UTC 2027\nFilesystem 1K-blocks  x  y Use% Mounted on\n"
+        f"/dev/a           900  {x}  {y}  21% /\n"
+        for x, y in zip(X, Y)
+    ),
+    "ps": 'USER x y COMMAND\nu 1 2 sh -c "open\nv 2 3 [idle]\nu 3 5 "a b" c\nu 4 6 run -n 8 # 9\n',
+    "sar": "Linux (box)\n\n09:00:00 CPU x y\n09:01:00 all 1 2\n09:02:00 all 2 3\n\n"
+    "09:02:00 CPU x y\n09:03:00 all 3 5\n09:04:00 all 4 6\nAverage: all 2.5 4\n",
+    "free": "".join(f"       x  y\nMem:   {x}  {y}\n\n" for x, y in zip(X, Y)),
+    "two titles": "throws, made up\nfar(m), #tries, #hits\nx n y\n" + ROWS.replace(",", " 40 "),
+    "tabs and blanks": "x\tn y\tname\n"
+    + "".join(f'{x}.0   8   {y}\t"a b"\n' for x, y in zip(X, Y)),
+}
+JSON = [dict(zip("xy", row)) for row in zip(X, Y)]
+OTHERS = {
+    "an array": json.dumps(JSON),
+    "an indented array": "\n" + json.dumps(JSON, indent=2),
+    "lines": '{"x":1,"y":2.0}\n\n{"y":3e0,"x":"2"}\n{"x":3,"y":5,"a":true}\n{"x":4,"y":6,"a":null}',
+}
+
+
+@pytest.mark.parametrize("name", [*LAYOUTS, *COMMANDS, *OTHERS])
+@pytest.mark.parametrize("block_size", [7, 1 << 16])
+def test_the_names_find_the_table(name, block_size, monkeypatch):
+    monkeypatch.setattr(source, "BLOCK_SIZE", block_size)
+    read = table({**LAYOUTS, **COMMANDS, **OTHERS}[name], columns=["y", "X"])
+    assert (read["x"], read["y"]) == (X, Y)
+
+
+@pytest.mark.parametrize("name", [*COMMANDS, *OTHERS])
+def test_a_command_or_json_needs_no_names(name):
+    read = table({**COMMANDS, **OTHERS}[name])
+    assert (read["x"], read["y"]) == (X, Y)
+
+
+def test_the_last_column_takes_the_rest_of_the_line():
+    assert table(COMMANDS["ps"])["COMMAND"] == ['sh -c "open', "[idle]", '"a b" c', "run -n 8 # 9"]
+    assert table(COMMANDS["df and date"])["Mounted on"] == ["/"] * 4
+    with pytest.raises(pr.RegressionError, match="6 columns, but this row has 5"):
+        table("sample id x y z w\na 1 2 3 4\nb 2 4 1 1\n", columns=["x", "y"])
+
+
+def test_what_a_shell_prints_for_time_is_in_seconds():
+    assert table("10 real\t0m0.250s\n20 real\t1m2.500s\n")["V3"] == [0.25, 62.5]
+
+
+def test_what_was_chosen_is_said():
+    with pytest.warns(pr.RegressionWarning, match="line 1: the table was found in columns C to D"):
+        assert table(LAYOUTS["notes at the left"], columns=["x", "y"]).columns == ["x", "y"]
+    with pytest.warns(pr.RegressionWarning, match="line 4: left out, as a repeat of the header"):
+        table(LAYOUTS["files that were joined"])
+
+
+def test_a_name_that_lacks_its_unit_is_suggested_from_the_table_that_has_the_other_names():
+    text = f"{RESULTS}\nHeight,Weight (kg),y\n1,2,3\n2,3,5\n"
+    assert 'Did you mean "Weight (kg)"?' in command("fit", "-", "y ~ Weight", input=text).stderr
+
+
+def test_the_lines_that_are_advised_keep_a_header_of_years():
+    text = ",2019,2020\nA,1,2\nB,2,4\n\nMore\n,2019,2020\nC,5,5\n"
+    with pytest.raises(pr.RegressionError, match="pass --lines 1-3 --header"):
+        table(text)
+    assert table(text, lines="1-3", header=True)["2020"] == [2, 4]
+
+
+def test_no_row_is_offered_up_where_others_would_follow():
+    with pytest.raises(pr.RegressionError, match=r"write NA in its place\.$"):
+        table("x y z\n1 2 3\n4 5\n6 7 8\n9 1\n2 3 4\n5 6 7\n")
+
+
+SIX = "1,12\n2,9\n3,14\n4,10\n5,13\n6,9\n"
+LARGE = "1000,5000\n2000,1000\n3000,7000\n4000,2000\n5000,3000\n"
+
+
+@pytest.mark.parametrize(
+    ("rows", "lines", "keep", "size"),
+    [
+        (SIX + "21,67\n", "1-7", "21", 6),
+        ("21,67\n" + SIX, "1,3-8", "21", 6),
+        (LARGE + "15001,17999\n", "1-6", "15001", 5),
+        ("2021,2021\n" + SIX, "1,3-8", "2021", 6),
+        (SIX * 2000 + "42000,134000\n", "1-12001", "42000", 12000),
+    ],
+    ids=range(5),
+)
+@pytest.mark.parametrize("more", [[], ["--stream"]])
+def test_a_total_or_a_row_of_years_is_refused_with_both_ways_on(rows, lines, keep, size, more):
+    def fit(*options):
+        return command("fit", "-", "--json", *more, *options, input="x,y\n" + rows)
+
+    said = fit().stderr.replace('"', "")
+    assert f"pass --lines {lines}. If it is data, --keep {keep} keeps it" in said
+    assert json.loads(fit("--lines", lines).stdout)["n"] == size
+    assert json.loads(fit("--keep", keep).stdout)["n"] == size + 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "kinds"),
+    [
+        (ROWS + "10,16\n", ["possible total"]),
+        ("".join(f"{2**k},{3 * 2**k}\n" for k in range(14)), []),
+        ("0,0\n1,0\n0,0\n0,1\n0,0\n1,1\n", []),
+        ("1850,2100\n900,1100\n1200,1500\n", []),
+    ],
+)
+def test_what_may_be_chance_is_fitted(rows, kinds):
+    read = table("x,y\n" + rows)
+    assert len(read) == rows.count("\n")
+    assert [notice.kind for notice in read._dataset.notices([])] == kinds
+
+
+def test_a_different_text_in_every_row_is_categories_only_if_asked():
+    data = table("d,y\nH31.4.24,1\nH31.4.25,2\nR1.5.7,4\n")
+    with pytest.raises(pr.RegressionError, match=r"different text in every row.*factor\(d\)"):
+        pr.lm("y ~ d", data)
+    assert len(pr.lm("y ~ factor(d)", data).coefficients) == 3
+
+
+@pytest.mark.parametrize("text", ['y\n10\n""\n30\n""\n50\n', "y\n---- \n10\n\n# late\n30\n40\n"])
+def test_an_empty_cell_in_a_single_column_keeps_its_row(text):
+    assert pr.lm("y ~ row", table(text)).coefficients == {"(Intercept)": 0, "row": 10}
+
+
+def test_row_counts_from_one_in_any_table_and_in_its_parts():
+    data = {"a": [4, 1, 1, 3, 2], "y": [3, 5, 7, 9, 11]}
+    whole, line = table(pr.Table(data).to_csv()), {"(Intercept)": 1, "row": 2}
+    for rows in (data, pr.Table(data)[2:], whole, whole.where("a < 3")):
+        assert pr.lm("y ~ row", rows).coefficients == line
+    assert pickle.loads(pickle.dumps(pr.lm("y ~ row", data))).predict(6) == 13
+    assert pr.best_subsets("y ~ a + row", data).models[0].coefficients == line
+    assert sum(pr.accumulate("y ~ row", part) for part in (whole[:2], whole[2:])).fit().slope == 2
+    with pytest.raises(pr.RegressionError, match="each batch counts its own"):
+        pr.accumulate("y ~ row", data) + pr.accumulate("y ~ row", data)
+    assert pr.lm("y ~ row", {"row": [2, 4, 6], "y": [1, 2, 3]}).slope == 0.5
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["fit --stream", "predict --at 5", "check", "explain", "plot", "compare y~row+x"],
+)
+def test_every_command_takes_row(words):
+    name, *more = words.split()
+    done = command(name, "-", "y ~ row", *more, input="x,y\n1,2\n5,3\n2,5\n4,6\n1,9\n")
+    assert (done.returncode, "row" in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"x": [1, 2], "y": [2, 3]}', 'line 1: this JSON is nested, as "x"'),
+        ('{\n"x": 1\n}', "a single JSON value"),
+        ("[1, 2, 3]", r"row 0 \(from 0\): this JSON is a bare value"),
+        ("[[1, 2], [3, 4]]", "this JSON is an array"),
+        ("[]", "an empty array"),
+        ('{"x": 1}\n{"x":', "line 2: this is not valid JSON"),
+        ("[" * 100_000, "deeply nested"),
+        ('[{"x": 1}, {"x": "a"}, {"x": 2}]', r'row 1 \(from 0\): "a" in column "x"'),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_other_json_is_refused_as_what_it_is(text, message):
+    with pytest.raises(pr.RegressionError, match=message):
+        table(text)["x"]
+
+
+def test_json_keeps_every_digit_and_a_bracket_alone_is_no_json():
+    assert table('{"x": 9007199254740993}\n{"x": 1}\n')["x"] == [9007199254740993, 1]
+    assert table("[s],[m]\n1,2\n").columns == ["[s]", "[m]"]
+
+
+@pytest.mark.parametrize("columns", [["y"], []])
+@pytest.mark.parametrize(
+    ("start", "more"),
+    [
+        ("procs\n x y\n 1 2\n 2 3\n 3 5\n", "procs\n x y\n 4 6\n"),
+        ('{"y":2}\n{"y":3}\n{"y":5}\n', '{"y":6}\n'),
+    ],
+)
+def test_a_live_source_is_never_waited_for(start, more, columns):
+    out, into = os.pipe()
+    os.set_blocking(out, False)  # So that a read which would wait ends the table instead.
+    with open(out, "rb") as pipe, open(into, "wb", buffering=0) as writer:
+        writer.write(start.encode())
+        parts = Reader(pipe, Options(columns=columns), is_live=True).parts()
+        assert next(parts).field("y").as_list() == Y[:3]
+        writer.write(more.encode())
+        assert next(parts).field("y").as_list() == Y[3:]
+
+
+class Endless(io.RawIOBase):
+    def read1(self, size):
+        return b"procs\n x y\n 1 2\n 2 3\n 3 5\n"
+
+
+def test_a_live_source_takes_bounded_memory():
+    parts, used = Reader(Endless(), Options(), is_live=True).parts(), []
+    tracemalloc.start()
+    for _ in range(3):
+        assert sum(len(next(parts)) for _ in range(700)) == 2100
+        used.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert used[2] - used[1] < 20_000
