@@ -165,11 +165,10 @@ def new_table(arguments: Namespace) -> Dataset:
 
 def _names_used(arguments: Namespace) -> list[str]:
     """The columns of the formulas, the weights and --columns."""
-    given = vars(arguments)
-    names = list(given.get("columns") or [])
-    for text in filter(
-        None, [given.get("formula"), *given.get("formulas", []), given.get("weights")]
-    ):
+    typed = vars(arguments)
+    names = list(typed.get("columns") or [])
+    texts = [typed.get("formula"), *typed.get("formulas", []), typed.get("weights")]
+    for text in filter(None, texts):
         try:
             names += names_typed(text)
         except RegressionError:  # It may be a name with no backticks. If not, it is refused later.
@@ -178,9 +177,8 @@ def _names_used(arguments: Namespace) -> list[str]:
 
 
 def _reading_options(arguments: Namespace) -> Options:
-    return Options(
-        **{name: getattr(arguments, name) for name in Options._fields if name != "columns"}
-    )
+    names = [name for name in Options._fields if name != "columns"]
+    return Options(**{name: getattr(arguments, name) for name in names})
 
 
 def _reader_for(arguments: Namespace, is_live: bool = False) -> Reader:

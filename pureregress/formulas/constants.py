@@ -36,9 +36,8 @@ def check_constants(node: Node, table: Dataset) -> None:
                 if number_in(constant) == value:
                     continue
             field = table.field(names_in(comparison)[0])
-            plain = (
-                f"'{field.time_text(value)}'" if field.kind() == DATE else f"{float(value):.15g}"
-            )
+            is_date = field.kind() == DATE
+            plain = f"'{field.time_text(value)}'" if is_date else f"{float(value):.15g}"
             raise RegressionError(
                 f"In {comparison.text}, {constant.text} would not be read as the column's own "
                 f"values are. If it means {plain}, write that."
@@ -69,11 +68,10 @@ def _dates_in(node: Node, table: Dataset) -> list[str]:
         return [node.value] if table.field(node.value).kind() == DATE else []
     if node.kind != "+":
         return _dates_in(node.parts[0], table) if node.value == "I" and node.parts else []
-    found = [
-        (mark, name) for mark, p in zip(node.marks, node.parts) for name in _dates_in(p, table)
-    ]
-    added = [name for mark, name in found if mark == "+"]
-    return added[: 2 * len(added) - len(found)] if 2 * len(added) > len(found) else []
+    added, taken = list[str](), list[str]()
+    for mark, part in zip(node.marks, node.parts):
+        (added if mark == "+" else taken).extend(_dates_in(part, table))
+    return added[len(taken) :]
 
 
 def _read(comparison: Node, constant: Node, cell: Field, advice: str) -> Fraction:

@@ -83,7 +83,7 @@ def with_row_numbers(table: Dataset, names: Iterable[str]) -> Dataset:
     if "row" not in names or "row" in table:
         return table
     positions = table.origin.positions or range(len(table))
-    return with_column(table, "row", ValueField.of_column(Column([k + 1 for k in positions])))
+    return with_column(table, "row", ValueField([k + 1 for k in positions], "row"))
 
 
 def with_added_columns(table: Dataset, columns: Mapping[str, Iterable[Any]]) -> Dataset:

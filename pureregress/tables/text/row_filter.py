@@ -231,7 +231,7 @@ class RowFilter:
             is_new = next(iter(doubts)) > self.report.last_line
             return is_new and countOf(doubts.values(), doubts[line]) == 1
         is_incomplete = len(cells) < self.width or (self.width > 1 and filled(cells) == 1)
-        is_sentence = ":" in label or label.count(" ") > 3 or label[0] in "*`©_("
+        is_sentence = ":" in label or label.count(" ") > 3 or label[:1] in "*`©_("
         return is_incomplete and is_word(label) and (is_sentence or self._stands_out(line, cells))
 
     def _check_width(self, line: int, cells: Row) -> None:

@@ -196,7 +196,7 @@ class TextField(Field):
         return field
 
     def _typed(self, cells: Sequence[str]) -> TextField:
-        options = self.format.options
+        options = self.format.options._replace(missing=())  # A code is meant as a number here.
         if "," not in (self.format.mark, self.format.file_mark):
             options = options._replace(decimal=".")  # Then 40,50 is more likely two values.
         elif marks_shown("\n".join(cells)):
