@@ -16,6 +16,7 @@ _FILE_HELP = (
 FILE: OptionTable = {
     "file": {"metavar": "FILE", "help": _FILE_HELP},
     "--where": {
+        "action": "append",
         "metavar": "CONDITION",
         "help": """use only some rows: "area > 40 & district == 'west'", or "line != 12\"""",
     },

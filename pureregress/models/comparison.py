@@ -14,7 +14,7 @@ from ..document.wording import counted, listed, p_value, share, significant
 from ..engine.exact import concatenate, floats
 from ..engine.inference import FTest
 from ..errors import RegressionError
-from ..formulas.terms import formula_for
+from ..formulas.terms import formula_for, numbered_for
 from .fitting import announce, result_of, table_for
 from .json_values import jsonable
 from .model import Model
@@ -46,7 +46,7 @@ def best_subsets(
     formula: str, data: Any, weights: Any = None, *, where: str | None = None
 ) -> Comparison:
     """For each number of terms, the model with the smallest SSE. All use the same rows."""
-    table = table_for(data, weights)
+    table = numbered_for(formula, table_for(data, weights))
     parsed = formula_for(formula, table)
     check_searchable(parsed)
     full = result_of(parsed, table, weights, where)

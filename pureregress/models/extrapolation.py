@@ -23,7 +23,7 @@ def extrapolations(result: Result, new: Frame) -> list[str]:
     for name, (low, high) in result.ranges.items():
         values = floats(new.numbers[name])
         if rows := [row for row, value in enumerate(values) if not low <= value <= high]:
-            shown = show_values([values[rows[0]], low, high], result.predictors[name])
+            shown = shown_as_in(result, name, [values[rows[0]], low, high])
             messages.append(
                 f"{name} = {shown[0]}{_and_more(rows, 'value')} is outside the range of the data, "
                 f"{shown[1]} to {shown[2]}. That is extrapolation: the prediction is not to be "
@@ -73,6 +73,14 @@ def point_named(result: Result, frame: Frame, row: int) -> str:
         for name, kind in result.predictors.items()
     ]
     return listed(values)
+
+
+def shown_as_in(result: Result, name: str, values: Sequence[float | Fraction]) -> list[str]:
+    """Only the column itself knows its time zone, or that its times have no date."""
+    kind, data = result.predictors[name], result.given_data
+    if kind == DATE and data is not None:
+        return [data.field(name).time_text(Fraction(value)) for value in values]
+    return show_values(values, kind)
 
 
 def show_values(values: Sequence[float | Fraction], kind: str) -> list[str]:

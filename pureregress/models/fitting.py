@@ -24,7 +24,7 @@ from ..formulas.design import INTERCEPT, Design, PlainColumn, Term
 from ..formulas.frame import Frame
 from ..formulas.plan import declared_orders, design_for, levels_in
 from ..formulas.syntax import Node
-from ..formulas.terms import Formula, formula_for
+from ..formulas.terms import Formula, formula_for, numbered_for
 from ..formulas.whole_column import polynomials_for, rows_in, too_few_values
 from ..limits import MAX_ROBUST_COLUMNS
 from ..tables.dataset import Dataset
@@ -86,7 +86,7 @@ def lm(
     """
     if robust not in (True, False):
         raise RegressionError(f"robust is True or False, not {robust!r}. The errors are HC3.")
-    table = table_for(data, weights)
+    table = numbered_for(formula, table_for(data, weights))
     shaped = shaped_formula(formula, table, degree, curve)
     result = result_of(shaped, table, weights, where, bool(robust), curve)
     if degree is not None:

@@ -20,7 +20,7 @@ from ..formulas.plan import (
     levels_in,
 )
 from ..formulas.syntax import parse_expression
-from ..formulas.terms import Formula
+from ..formulas.terms import Formula, numbered_for
 from ..formulas.whole_column import scale_calls
 from ..tables.dataset import Dataset, RowOrigin
 from .fitting import announce, check_every_power, shaped_formula, table_for
@@ -46,8 +46,11 @@ def accumulate(
     >>> (first + second).fit().slope
     2.05
     """
-    table = table_for(batch, weights)
+    given = table_for(batch, weights)
+    table = numbered_for(formula, given)
     summed = batch_of(shaped_formula(formula, table, degree, curve), table, weights, where)
+    if table is not given:
+        summed = summed._replace(numbering=_numbering(table.origin))
     return Accumulation(summed._replace(degree=degree, curve=curve))
 
 
@@ -180,8 +183,8 @@ def _mismatch(first: SummedBatch, second: SummedBatch) -> str:
         return f"their rows were chosen by different conditions, {conditions}. Give all the same"
     if first.numbering != second.numbering or first.numbering == "":
         return (
-            f"{first.record.where} names rows by number, and each batch counts its own. Leave the "
-            "rows out of their batch beforehand, or cut the batches from one Table"
+            f"{first.record.where or mine.text} names rows by number, and each batch counts its "
+            "own. Give the rows a column of their numbers, or cut the batches from one Table"
         )
     kinds = first.plan.text_columns ^ second.plan.text_columns
     kinds |= set(first.record.dates) ^ set(second.record.dates)

@@ -38,10 +38,10 @@ def test_a_large_search_does_not_go_through_the_rows(monkeypatch):
 
 
 def test_a_search_that_cannot_be_done_is_refused():
-    wide = {f"x{k}": [f"l{(row * (k + 1)) % 17}" for row in range(17)] for k in range(16)}
+    wide = {f"x{k}": [f"l{(row * (k + 1)) % 17}" for row in range(18)] for k in range(16)}
     with refused("from 1 to 15 terms"):
-        pr.best_subsets("y ~ .", {**wide, "y": range(17)})
+        pr.best_subsets("y ~ .", {**wide, "y": range(18)})
     with refused("too many to try"):
-        pr.best_subsets("y ~ . - x0", {**wide, "y": range(17)})
+        pr.best_subsets("y ~ . - x0", {**wide, "y": range(18)})
     with refused("keep the intercept"):
         pr.best_subsets("rent ~ 0 + area + district + I(walk > 10)", RENT)
