@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from typing import Any
 
 from ..characters import printable, quoted
@@ -53,14 +54,15 @@ def deliver(arguments: Namespace, document: str | bytes) -> None:
         sys.stdout.buffer.write(content)
 
 
-def deliver_table(arguments: Namespace, table: Dataset) -> None:
+def deliver_table(arguments: Namespace, parts: Iterable[Dataset]) -> None:
     """Send a table as CSV: to --output in the encoding of its file, or else to stdout as UTF-8."""
     from ..tables.writer import csv_text, save_csv
 
-    if arguments.output is None:
-        deliver(arguments, csv_text(table))
-    else:
-        save_csv(table, arguments.output, inputs(arguments))
+    if arguments.output is not None:
+        save_csv(parts, arguments.output, inputs(arguments))
+        return
+    for turn, part in enumerate(parts):
+        deliver(arguments, csv_text(part, has_header=not turn))
 
 
 def _show(content: bytes) -> None:
@@ -89,7 +91,7 @@ def deliver_document(arguments: Namespace, document: Document) -> None:
         deliver(arguments, document.content(format))
 
 
-def bare_value(values: dict[str, Any], path: str) -> str:
+def bare_value(values: dict[str, Any], path: str, undefined: str = "") -> str:
     """The value at a path such as p_values.speed, in full precision and without quotes."""
     found: Any = values
     rest = path
@@ -105,6 +107,8 @@ def bare_value(values: dict[str, Any], path: str) -> str:
             raise RegressionError(f"--print {path}: there is no {quoted(rest)}. {choices}.")
         key = max(fitting, key=len)
         found, rest = parts[key], rest[len(key) + 1 :]
+    if found is None and undefined:
+        return undefined
     if found is None:
         raise RegressionError(f"--print {path}: this fit has no such value. --json shows the rest.")
     if isinstance(found, str):

@@ -75,6 +75,7 @@ _STYLE = """
   .pureregress table { font-size: min(1em, 270mm / var(--characters)); }
   .pureregress p:has(+ .table) { break-after: avoid; }
   .pureregress figure { max-width: 105mm; }
+  .pureregress .form tr > * { padding: 0.08em 0.3em; }
 }
 """
 _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"

@@ -24,16 +24,16 @@ from ..formulas.design import INTERCEPT, Design, PlainColumn, Term
 from ..formulas.frame import Frame
 from ..formulas.plan import declared_orders, design_for, levels_in
 from ..formulas.syntax import Node
-from ..formulas.terms import Formula, formula_for
+from ..formulas.terms import Formula, formula_for, numbered_for
 from ..formulas.whole_column import polynomials_for, rows_in, too_few_values
 from ..limits import MAX_ROBUST_COLUMNS
 from ..tables.dataset import Dataset
 from ..tables.python_data import as_dataset
-from .intake import Intake, RowRecord, no_rows, take_in
+from .intake import RowRecord, no_rows, take_in
 from .model import Model
 from .result import Result
 from .trendlines import straightened
-from .uncertainty import Uncertainty, refuse_bad_errors, robust_kind, weights_for, with_y_error
+from .uncertainty import Uncertainty, robust_kind
 
 
 def fit(
@@ -91,7 +91,7 @@ def lm(
     >>> lm("y ~ g", {"g": ["a", "a", "b", "b"], "y": [1, 2, 4, 6]}).coefficients
     {'(Intercept)': 1.5, 'gb': 3.5}
     """
-    table = table_for(data, weights, y_error)
+    table = numbered_for(formula, table_for(data, weights, y_error))
     shaped = shaped_formula(formula, table, degree, curve)
     result = result_of(shaped, table, weights, where, y_error, robust_kind(robust), curve)
     if degree is not None:
@@ -114,8 +114,9 @@ def result_of(
         raise RegressionError(
             "Robust errors come from the scatter, and known ones do not. Choose one."
         )
-    intake, y_error = take_in_with_errors(formula, table, weights, where, y_error, curve)
-    plan, chosen, frame, record, condition = intake
+    plan, chosen, frame, record, condition, y_error = take_in(
+        formula, table, weights, where, y_error, curve
+    )
     if robust and len(plan.products) > MAX_ROBUST_COLUMNS:
         raise RegressionError(
             f"Robust errors are for at most {MAX_ROBUST_COLUMNS} columns of numbers, and this "
@@ -130,24 +131,6 @@ def result_of(
     design = design_for(plan, levels, polynomials, frame.scalings)
     sums, uncertainty = design.sums(frame), Uncertainty(robust, y_error)
     return Result(design, sums, record, frame, data=table, uncertainty=uncertainty, curve=curve)
-
-
-def take_in_with_errors(
-    formula: Formula,
-    table: Dataset,
-    weights: Any,
-    where: str | None,
-    y_error: Any,
-    curve: str | None,
-) -> tuple[Intake, str | None]:
-    """The rows, weighted by any known errors; and the expression for those."""
-    if y_error is None:
-        return take_in(formula, table, weights, where), None
-    table, expression = with_y_error(table, y_error, weights)
-    logged = formula.response.parts[0].text if curve and formula.response.parts else None
-    intake = take_in(formula, table, weights_for(expression, logged), where)
-    refuse_bad_errors(expression, intake.frame)
-    return intake, expression
 
 
 def shaped_formula(text: str, table: Dataset, degree: int | None, curve: str | None) -> Formula:

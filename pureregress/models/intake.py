@@ -21,6 +21,7 @@ from ..formulas.syntax import names_in
 from ..formulas.terms import Formula
 from ..formulas.whole_column import rows_in, scalings_for
 from ..tables.dataset import Dataset
+from .uncertainty import refuse_bad_errors, weights_for, with_y_error
 
 if TYPE_CHECKING:
     from ..formulas.where import Condition
@@ -77,11 +78,23 @@ class Intake(NamedTuple):
     frame: Frame
     record: RowRecord
     condition: Condition | None
+    y_error: str | None  # The expression for any known errors.
 
 
-def take_in(formula: Formula, whole: Dataset, weights: Any, where: str | None) -> Intake:
+def take_in(
+    formula: Formula,
+    whole: Dataset,
+    weights: Any,
+    where: str | None,
+    y_error: Any = None,
+    curve: str | None = None,
+) -> Intake:
     """The rows that count, as exact columns, and the record of the others."""
     table, expression = with_weights(whole, weights)
+    if y_error is not None:
+        table, y_error = with_y_error(table, y_error, weights)
+        logged = formula.response.parts[0].text if curve and formula.response.parts else None
+        expression = weights_for(y_error, logged)
     weighting = None if expression is None else weights_node(expression, table)
     names = [*formula.names, *(names_in(weighting) if weighting else [])]
     condition, chosen = None, None
@@ -100,6 +113,8 @@ def take_in(formula: Formula, whole: Dataset, weights: Any, where: str | None) -
     scalings = scalings_for(plan, partial(rows_in, table, plan))
     if weighting:
         selection.read(weighting)
+    if y_error:
+        refuse_bad_errors(y_error, selection.frame())
     frame = complete = selection.frame(weighting, scalings)
     if frame.weights and not all(frame.weights.integers):
         frame = frame.take(list(compress(count(), frame.weights.integers)))
@@ -122,7 +137,7 @@ def take_in(formula: Formula, whole: Dataset, weights: Any, where: str | None) -
         dropped_numbers=[origin.positions[k] for k in dropped[:NAMED]] if origin.positions else [],
     )
     frame = frame._replace(rows=in_whole(frame.rows), origin=origin)
-    return Intake(plan, table, frame, record, condition)
+    return Intake(plan, table, frame, record, condition, y_error)
 
 
 def all_of(conditions: Sequence[str]) -> str | None:

@@ -6,7 +6,7 @@ they are called for, which keeps start-up short.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, Union, overload
 
@@ -306,6 +306,12 @@ class Model:
         from ..tables.table import Table
 
         return Table(self._result.augmented())
+
+    def table_parts(self) -> Iterator[Table]:
+        """The same table, some thousands of rows at a time, which takes far less memory."""
+        from ..tables.table import Table
+
+        return map(Table, self._result.augmented_parts())
 
     # New values. One value in gives one result out; anything else gives a list.
 

@@ -104,8 +104,6 @@ class Prediction:
 
     def spread(self, values: list[Value], gap: Value) -> list[Value]:
         """The values of the complete rows, with `gap` in the place of each other row."""
-        if len(values) == len(self.table):
-            return values
         return self.frame.spread(values, len(self.table), gap)
 
     def announce(self) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
@@ -11,6 +12,7 @@ from itertools import chain
 from math import nan
 from typing import Any, NamedTuple
 
+from ..document.progress import tracked
 from ..engine import diagnostics
 from ..engine.diagnostics import Influence
 from ..engine.exact import floats, log10_of, to_float
@@ -32,6 +34,7 @@ from .trendlines import exponentials
 from .uncertainty import GIVEN_ERRORS, USUAL, Uncertainty, scatter_against_errors
 
 TYPICAL = "That is a typical value, with half the rows above it. The mean is higher."
+_ROWS_IN_A_PART = 8192
 _SECONDS_IN_A_DAY = 86_400
 _UNDONE_BY = {
     "log": "exp({})", "log2": "2^({})", "log10": "10^({})", "sqrt": "({})^2", "exp": "log({})",
@@ -299,6 +302,18 @@ class Result:
 
     def augmented(self) -> Dataset:
         """The data with what the fit says of each row. A row that was not fitted has gaps."""
+        return self._beside(self.data, self.frame)
+
+    def augmented_parts(self) -> Iterator[Dataset]:
+        """The same, some thousands of rows at a time."""
+        rows, size = self.frame.rows, self.record.seen
+        for start in tracked(range(0, size, _ROWS_IN_A_PART), "Writing"):
+            stop = min(start + _ROWS_IN_A_PART, size)
+            part = self.looking_at(range(bisect_left(rows, start), bisect_left(rows, stop)))
+            places = part.frame._replace(rows=[row - start for row in part.frame.rows])
+            yield part._beside(self.data.take(range(start, stop)), places)
+
+    def _beside(self, data: Dataset, places: Frame) -> Dataset:
         columns = {
             "fitted": self.fitted,
             "residual": self.residuals,
@@ -307,9 +322,8 @@ class Result:
             "studentized_residual": self.each_row(diagnostics.studentized_residuals),
             "cooks_distance": self.each_row(diagnostics.cooks_distance),
         }
-        size = self.record.seen
-        added = {name: self.frame.spread(values, size, nan) for name, values in columns.items()}
-        return with_added_columns(self.data, added)
+        added = {name: places.spread(values, len(data), nan) for name, values in columns.items()}
+        return with_added_columns(data, added)
 
     @cached_property
     def predictors(self) -> dict[str, str]:

@@ -20,11 +20,11 @@ from ..formulas.plan import (
     levels_in,
 )
 from ..formulas.syntax import parse_expression
-from ..formulas.terms import Formula
+from ..formulas.terms import Formula, numbered_for
 from ..formulas.whole_column import scale_calls
 from ..tables.dataset import Dataset, RowOrigin
-from .fitting import announce, check_every_power, shaped_formula, table_for, take_in_with_errors
-from .intake import RowRecord, no_rows
+from .fitting import announce, check_every_power, shaped_formula, table_for
+from .intake import RowRecord, no_rows, take_in
 from .model import Model
 from .pickling import FORMAT, State, check_format, restored_plan, restored_record, stored_record
 from .result import Result
@@ -148,7 +148,7 @@ class SummedBatch(NamedTuple):
 
 def batch_of(
     formula: str,
-    whole: Dataset,
+    given: Dataset,
     weights: Any = None,
     where: str | None = None,
     y_error: Any = None,
@@ -156,16 +156,19 @@ def batch_of(
     curve: str | None = None,
 ) -> tuple[SummedBatch, Frame]:
     """The sums of some rows, and those rows."""
+    whole = numbered_for(formula, given)
     shaped = shaped_formula(formula, whole, degree, curve)
     _refuse_whole_columns(shaped)
-    intake, y_error = take_in_with_errors(shaped, whole, weights, where, y_error, curve)
-    plan, table, frame, record, condition = intake
+    plan, table, frame, record, condition, y_error = take_in(
+        shaped, whole, weights, where, y_error, curve
+    )
     conventions = {
         (name, question): answer
         for name in [*frame.numbers, *frame.labels]
         for question, answer in table.field(name).conventions().items()
     }
-    numbering = _numbering(whole.origin) if condition and condition.row_numbers else None
+    counts_rows = whole is not given or (condition and condition.row_numbers)
+    numbering = _numbering(whole.origin) if counts_rows else None
     batch = SummedBatch(plan, None, record, {}, {}, conventions, curve, degree, numbering, y_error)
     if frame.size:
         sums, ranges = plan.sum_rows(frame), frame.ranges(plan.numeric_names)
@@ -203,8 +206,8 @@ def _mismatch(first: SummedBatch, second: SummedBatch) -> str:
         return f"their rows were chosen by different conditions, {conditions}. Give all the same"
     if first.numbering != second.numbering or first.numbering == "":
         return (
-            f"{first.record.where} names rows by number, and each batch counts its own. Leave the "
-            "rows out of their batch beforehand, or cut the batches from one Table"
+            f"{first.record.where or mine.text} names rows by number, and each batch counts its "
+            "own. Give the rows a column of their numbers, or cut the batches from one Table"
         )
     kinds = first.plan.text_columns ^ second.plan.text_columns
     kinds |= set(first.record.dates) ^ set(second.record.dates)

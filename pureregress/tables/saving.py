@@ -16,9 +16,11 @@ _FINGERPRINT = "\0sha256:"  # No path has that first character.
 _MOST_LINKS = 40  # As many as Linux follows.
 
 
-def save(path: str | os.PathLike[str], content: bytes, inputs: Iterable[str] = ()) -> None:
+def save(
+    path: str | os.PathLike[str], content: bytes | Iterable[bytes], inputs: Iterable[str] = ()
+) -> None:
     """Write the file. One that is read-only, or is among `inputs`, is never replaced."""
-    name = file_name(path)
+    name, pieces = file_name(path), [content] if isinstance(content, bytes) else content
     if os.path.isfile(name) and any(_is_same_file(name, source) for source in inputs):
         raise RegressionError(f"{name} is the file the data came from. Choose another name.")
     try:
@@ -27,12 +29,12 @@ def save(path: str | os.PathLike[str], content: bytes, inputs: Iterable[str] = (
             if sys.stdout:
                 sys.stdout.flush()
             with open(descriptor, "wb", closefd=False) as file:
-                file.write(content)
+                file.writelines(pieces)
         elif os.path.exists(name) and not os.path.isfile(name):  # A device or a pipe.
             with open(name, "wb") as file:
-                file.write(content)
+                file.writelines(pieces)
         else:
-            _replace(name, content)
+            _replace(name, pieces)
     except OSError as error:
         raise RegressionError(f"Cannot write {name}: {_cause_and_advice(name, error)}") from None
 
@@ -78,7 +80,7 @@ def _open_descriptor(name: str) -> int | None:
     return None
 
 
-def _replace(name: str, content: bytes) -> None:
+def _replace(name: str, pieces: Iterable[bytes]) -> None:
     """Write beside the target, and then rename."""
     target = os.path.realpath(name)
     mode = os.stat(target).st_mode if os.path.exists(target) else None
@@ -90,7 +92,7 @@ def _replace(name: str, content: bytes) -> None:
         with open(draft, "xb") as file:
             if mode is not None:
                 os.chmod(draft, stat.S_IMODE(mode))
-            file.write(content)
+            file.writelines(pieces)
         os.replace(draft, target)
     finally:
         with suppress(OSError):

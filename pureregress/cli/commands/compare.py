@@ -46,10 +46,15 @@ def run(arguments: Namespace) -> None:
         raise UsageError("give at least two formulas, or one with --subsets")
     table, weights, where = read_table(arguments), arguments.weights, arguments.where
     if arguments.subsets:
+        if arguments.y_error:
+            raise UsageError('a search does not take --y-error; give --weights "1/s^2" instead')
         comparison = best_subsets(arguments.formulas[0], table, weights, where=where)
     else:
         where = _on_the_same_rows(arguments.formulas, table, where)
-        models = [lm(formula, table, weights, where=where) for formula in arguments.formulas]
+        models = [
+            lm(formula, table, weights, where=where, y_error=arguments.y_error)
+            for formula in arguments.formulas
+        ]
         comparison = compare(*models)
     if arguments.json:
         print(json_text(comparison.to_dict()))

@@ -12,7 +12,7 @@ from ...models.json_values import jsonable
 from ...models.model import Model
 from ...tables.dataset import Dataset
 from ...tables.python_data import as_dataset
-from ..loading import load, stream_model
+from ..loading import load, stream_model, stream_of
 from ..options import FROM_SUMMARY, INTERVAL, JSON, MODEL, PRINT, SIZE, OptionTable, UsageError
 from ..output import bare_value, deliver, deliver_table, json_text
 
@@ -155,4 +155,4 @@ def _values(arguments: Namespace, model: Model, level: float) -> dict[str, objec
 def _deliver_rows(arguments: Namespace, model: Model) -> None:
     if arguments.anova or arguments.test:
         raise UsageError("--rows prints CSV, and cannot go with --anova or --test")
-    deliver_table(arguments, as_dataset(model.table()))
+    deliver_table(arguments, map(as_dataset, model.table_parts()))

@@ -73,7 +73,7 @@ def run(arguments: Namespace) -> None:
         arguments, "title xlabel ylabel xlim ylim xlog ylog level predictions guess against bins"
     )
     options["band"] = arguments.interval
-    asks_for_model = given(arguments, "degree curve weights robust at")
+    asks_for_model = given(arguments, "degree curve weights y_error robust robust_kind at")
     if arguments.columns and (arguments.formula or asks_for_model):
         raise UsageError("--columns draws the data alone, and takes no formula or other model")
     if arguments.columns or (arguments.kind in _WITHOUT_MODEL and not asks_for_model):

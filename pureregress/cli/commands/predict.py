@@ -5,19 +5,33 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Iterator
 from math import isfinite
+from operator import itemgetter
 from typing import Any
 
 from ...document import Block, Document, Grid
 from ...document.wording import significant
 from ...engine.exact import floats
+from ...errors import warn
+from ...models.json_values import jsonable
 from ...models.model import Model
+from ...models.result import TYPICAL
 from ...tables.dataset import Dataset
 from ...tables.python_data import with_added_columns
 from ...tables.writer import in_blocks
 from ..loading import load
 from ..new_values import measured_values, new_rows
-from ..options import AT, FROM_SUMMARY, INTERVAL, JSON, MODEL, OUTPUT, OptionTable, UsageError
-from ..output import deliver, deliver_table, json_text
+from ..options import (
+    AT,
+    FROM_SUMMARY,
+    INTERVAL,
+    JSON,
+    MODEL,
+    OUTPUT,
+    PRINT,
+    OptionTable,
+    UsageError,
+)
+from ..output import bare_value, deliver, deliver_table, json_text
 
 OPTIONS: OptionTable = {
     **MODEL,
@@ -37,6 +51,7 @@ OPTIONS: OptionTable = {
     },
     **INTERVAL,
     **JSON,
+    **PRINT,
     **OUTPUT,
 }
 EXAMPLES = [
@@ -57,39 +72,53 @@ def run(arguments: Namespace) -> None:
         raise UsageError("standard input can be FILE or --new, but not both")
     model, fitted = load(arguments)
     if arguments.inverse:
-        _read_back(arguments, model, measured_values(arguments, model, fitted))
+        _read_back(arguments, model, fitted)
         return
     table = new_rows(arguments, model, fitted)
     predictions = _predictions(arguments, model, table)
+    if model.curve in ("exponential", "power"):
+        warn(f"The prediction comes from log({model.response}). {TYPICAL}")
 
-    if arguments.json:
+    if arguments.print:
+        points = [dict(zip(predictions, numbers)) for numbers in zip(*predictions.values())]
+        _print_values(arguments, points, "predictions")
+    elif arguments.json:
         deliver(arguments, "".join(_json_lines(arguments, model, table, predictions)))
     elif arguments.at and arguments.output is None:
         print(_report(arguments, model, table, predictions))
     else:
         columns = dict(zip(_headings(model), predictions.values()))
-        deliver_table(arguments, with_added_columns(table, columns))
+        deliver_table(arguments, [with_added_columns(table, columns)])
 
 
-def _read_back(arguments: Namespace, model: Model, measured: Dataset) -> None:
+def _read_back(arguments: Namespace, model: Model, fitted: Dataset) -> None:
     from ..readings import Readings
 
     if arguments.interval == "confidence":
         raise UsageError("--inverse has its own interval, so leave --interval out")
-    for setting in arguments.inverse:
-        if setting.rpartition("=")[0].strip() in model.predictors:
-            raise UsageError(f"--inverse takes values of {model.response}; for {setting}, use --at")
+    measured, values = measured_values(arguments, model, fitted)
     level, count = _level(arguments), 1 if arguments.replicates is None else arguments.replicates
-    y = floats(measured.numbers_at(0).column)
+    y = floats(values)
     intervals = model.inverse_predict(y, level, replicates=count)
-    readings = Readings(model, intervals, level, count)
-    if arguments.json:
+    readings = Readings(model, intervals, level, count, fitted)
+    if arguments.print:
+        _print_values(arguments, readings.values(y)["readings"], "readings")
+    elif arguments.json:
         deliver(arguments, json_text(readings.values(y)) + "\n")
     elif arguments.output is None:
-        print(readings.document(measured.fields[0].cells()))
+        print(readings.document(measured))
     else:
         columns = dict(zip([readings.predictor, "lower", "upper"], readings.columns()))
-        deliver_table(arguments, with_added_columns(measured, columns))
+        deliver_table(arguments, [with_added_columns(measured, columns)])
+
+
+def _print_values(arguments: Namespace, points: list[dict[str, Any]], key: str) -> None:
+    """A line for each point. A value that it lacks is nan, so that the lines stay in step."""
+    paths = [path.removeprefix(f"{key}.") for path in arguments.print]
+    lines = [
+        "\t".join(bare_value(point, path, "nan") for path in paths) for point in jsonable(points)
+    ]
+    deliver(arguments, "".join(f"{line}\n" for line in lines))
 
 
 def _level(arguments: Namespace) -> float:
@@ -97,14 +126,14 @@ def _level(arguments: Namespace) -> float:
 
 
 def _headings(model: Model) -> list[str]:
-    return [f"predicted {model.response}", "lower", "upper"]
+    return [f"predicted {model.response}".replace("`", ""), "lower", "upper"]
 
 
 def _predictions(arguments: Namespace, model: Model, table: Dataset) -> Predictions:
     if not arguments.interval:
         return {"fit": model.predict(table)}
     rows = model.interval(table, arguments.interval, _level(arguments))
-    return {key: [row[k] for row in rows] for k, key in enumerate(["fit", "lower", "upper"])}
+    return {key: list(map(itemgetter(k), rows)) for k, key in enumerate(["fit", "lower", "upper"])}
 
 
 def _rows(table: Dataset, predictions: Predictions) -> Iterator[tuple[Any, Any]]:
