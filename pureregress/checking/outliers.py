@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from ..document.wording import listed, significant
 from ..models.equation import equation
-from ..models.extrapolation import show_values
 from ..tables.dataset import RowOrigin
 from .doubt import Doubt, Remedy
 from .rewriting import without_terms
@@ -80,7 +79,7 @@ def _formula_for(fit: Trial, rest: Trial) -> str | None:
 def _far_out(few: Trial, rest: Trial, text: str) -> str:
     node, k = few.design.expressions[text], few.column_of(text)
     kind = few.source.predictors[node.value] if node.kind == "name" else "number"
-    own, others = show_values([few.numbers[text][0], rest.sums.mean(k or 0)], kind)
+    own, others = fit.source.shown(text, [few.numbers[text][0], rest.sums.mean(k or 0)])
     if k not in rest.solution.kept:
         return (
             f"has {text} = {own}, and all the others have {others}. So the slope of {text}, its "

@@ -8,8 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..document import Document, Grid
-from ..document.wording import significant
-from ..models.extrapolation import show_values
+from ..document.wording import significant, told_apart
 from ..models.model import Model
 from ..models.prediction import Interval
 from ..models.trends import UNITS
@@ -66,7 +65,7 @@ class Readings(NamedTuple):
         if self._has_dates:
             dates = zip(self._dates(interval), interval)
             return [date or _in_words(days) for date, days in dates]
-        finite = iter(show_values([value for value in interval if math.isfinite(value)], "number"))
+        finite = iter(told_apart([value for value in interval if math.isfinite(value)]))
         return [next(finite) if math.isfinite(v) else _in_words(v) for v in interval]
 
     def _dates(self, interval: Interval) -> list[str | None]:
@@ -78,7 +77,9 @@ class Readings(NamedTuple):
         step = next((unit for unit in units if 4 * unit <= width), UNITS["second"] / 10**6)
         column = self.fitted.field(self.predictor)
         return [
-            column.time_text(_rounded(days, step)) if _CALENDAR[0] <= days <= _CALENDAR[1] else None
+            column.time_style().text(_rounded(days, step))
+            if _CALENDAR[0] <= days <= _CALENDAR[1]
+            else None
             for days in interval
         ]
 

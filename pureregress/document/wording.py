@@ -118,3 +118,12 @@ def option(name: str, value: str) -> str:
     word = shell_word(value)
     is_dashed = value.startswith("-") and not word[1:].isdigit()
     return f"{name}={word}" if is_dashed else f"{name} {word}"
+
+
+def told_apart(values: Sequence[float | Fraction]) -> list[str]:
+    """Six digits of each, or more where those would make different values look the same."""
+    for digits in range(6, 18):
+        shown = [significant(value, digits) for value in values]
+        if len(set(shown)) == len(set(values)):
+            break
+    return shown

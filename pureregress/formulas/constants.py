@@ -37,7 +37,7 @@ def check_constants(node: Node, table: Dataset) -> None:
                     continue
             field = table.field(names_in(comparison)[0])
             is_date = field.kind() == DATE
-            plain = f"'{field.time_text(value)}'" if is_date else f"{float(value):.15g}"
+            plain = f"'{field.time_style().text(value)}'" if is_date else f"{float(value):.15g}"
             raise RegressionError(
                 f"In {comparison.text}, {constant.text} would not be read as the column's own "
                 f"values are. If it means {plain}, write that."
@@ -111,7 +111,7 @@ def _date(comparison: Node, constant: Node, column: Field) -> Fraction:
 
     values, gaps, _ = column.numbers()
     rows = without(gaps, len(values))
-    example = column.time_text(values[rows[0]]) if rows else "2024-01-31"
+    example = column.time_style().text(values[rows[0]]) if rows else "2024-01-31"
     advice = (
         f"{comparison.text} is about dates or times, so it needs a date in quotes, or a time, like "
         f"those of its column, with any year first: '{example}'."
@@ -128,7 +128,7 @@ def _date(comparison: Node, constant: Node, column: Field) -> Fraction:
         if any(low < values.integers[row] < high for row in rows):
             raise RegressionError(
                 f"In {comparison.text}, {constant.text} is a whole {period}, and rows lie within "
-                f"it. Compare with its ends, as in >= '{column.time_text(start)}' and "
-                f"< '{column.time_text(start + days)}'."
+                f"it. Compare with its ends, as in >= '{column.time_style().text(start)}' and "
+                f"< '{column.time_style().text(start + days)}'."
             )
     return start

@@ -25,7 +25,6 @@ from ..formulas.syntax import names_in
 from ..tables.dataset import Dataset
 from ..tables.python_data import ValueField
 from ..tables.text.kinds import DATE
-from .extrapolation import show_values
 from .prediction import Interval, Prediction
 from .result import Result
 
@@ -116,7 +115,7 @@ class _Curve:
         self.is_straight = result.line is not None and result.line.name == self.name
 
     def shown(self, x: float | Fraction) -> str:
-        return show_values([x], self.result.predictors[self.name])[0]
+        return self.result.shown(self.name, [x])[0]
 
     def _matrix(self, x: Column) -> ModelMatrix:
         design = self.result.design

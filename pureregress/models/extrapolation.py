@@ -12,18 +12,18 @@ from ..engine.exact import DOUBLE, PARTS, floats
 from ..errors import RegressionError
 from ..formulas.frame import Frame
 from ..formulas.rounding import rounded_variables
-from ..tables.text.kinds import DATE
+from ..tables.dataset import without
 from .aliasing import alias_of, looseness
 from .result import Result
 
 
-def extrapolations(result: Result, new: Frame) -> list[str]:
-    """A sentence for each way in which the rows leave the data."""
+def extrapolations(result: Result, new: Frame, leverages: Sequence[float] = ()) -> list[str]:
+    """A sentence for each way in which the rows leave the data. Their `leverages` may be known."""
     messages, outside = [], set()
     for name, (low, high) in result.ranges.items():
         values = floats(new.numbers[name])
         if rows := [row for row, value in enumerate(values) if not low <= value <= high]:
-            shown = shown_as_in(result, name, [values[rows[0]], low, high])
+            shown = result.shown(name, [values[rows[0]], low, high])
             messages.append(
                 f"{name} = {shown[0]}{_and_more(rows, 'value')} is outside the range of the data, "
                 f"{shown[1]} to {shown[2]}. That is extrapolation: the prediction is not to be "
@@ -31,21 +31,20 @@ def extrapolations(result: Result, new: Frame) -> list[str]:
             )
             outside.update(rows)
     if len(result.predictors) > 1 and result.has_rows and len(outside) < new.size:
-        inside = (
-            new.take([row for row in range(new.size) if row not in outside]) if outside else new
-        )
-        messages += _hidden(result, inside)
+        inside = without(outside, new.size)
+        known = [leverages[row] for row in inside] if leverages else []
+        messages += _hidden(result, new.take(inside) if outside else new, known)
     return messages
 
 
-def _hidden(result: Result, new: Frame) -> Iterator[str]:
+def _hidden(result: Result, new: Frame, known: list[float]) -> Iterator[str]:
     """A point can be within every range and yet far from every row. Its leverage shows that."""
 
     def leverages(frame: Frame) -> Iterator[list[float]]:
         for rows in frame.blocks("Measuring leverage"):
             yield floats(result.solution.variance_factors(result.design.matrix(rows)))
 
-    own = [h for block in leverages(new) for h in block]
+    own = known or [h for block in leverages(new) for h in block]
     farthest, reach = max(own), 0.0
     for block in leverages(result.frame):
         reach = max(reach, *block)
@@ -69,31 +68,10 @@ def point_named(result: Result, frame: Frame, row: int) -> str:
     values = [
         f"{name} = {frame.labels[name][row]}"
         if name in frame.labels
-        else f"{name} = {show_values([frame.numbers[name][row]], kind)[0]}"
-        for name, kind in result.predictors.items()
+        else f"{name} = {result.shown(name, [frame.numbers[name][row]])[0]}"
+        for name in result.predictors
     ]
     return listed(values)
-
-
-def shown_as_in(result: Result, name: str, values: Sequence[float | Fraction]) -> list[str]:
-    """Only the column itself knows its time zone, or that its times have no date."""
-    kind, data = result.predictors[name], result.given_data
-    if kind == DATE and data is not None:
-        return [data.field(name).time_text(Fraction(value)) for value in values]
-    return show_values(values, kind)
-
-
-def show_values(values: Sequence[float | Fraction], kind: str) -> list[str]:
-    """Values of a predictor, with digits enough to tell them apart."""
-    if kind == DATE:
-        from ..tables.text.dates import date_text
-
-        return list(map(date_text, values))
-    for digits in range(6, 18):
-        shown = [significant(value, digits) for value in values]
-        if len(set(shown)) == len(set(values)):
-            break
-    return shown
 
 
 def refuse_inestimable(result: Result, rows: Frame) -> None:

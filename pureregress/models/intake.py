@@ -47,6 +47,7 @@ class RowRecord(NamedTuple):
     notices: Sequence[Notice] = ()  # From reading the file.
     files: Sequence[str] = ()  # That the data came from, and that saving must not replace.
     dropped_numbers: Sequence[int] = ()  # Of the first few, if the table is a part of another.
+    time_styles: Mapping[str, tuple[bool, int | None]] = {}  # Of each column of dates.
 
     def plus(self, other: RowRecord) -> RowRecord:
         later = [self.seen + row for row in other.dropped_rows[:LISTED_IN_A_STREAM]]
@@ -69,6 +70,7 @@ class RowRecord(NamedTuple):
             sorted({*self.doubts, *other.doubts}),
             list(dict.fromkeys([*self.notices, *other.notices])),
             sorted({*self.files, *other.files}),
+            time_styles={**other.time_styles, **self.time_styles},
         )
 
 
@@ -133,6 +135,7 @@ def take_in(
         gappy_columns=sorted(name for name, gaps in selection.gaps.items() if gaps),
         doubts=sorted((name, word) for name, words in selection.doubts.items() for word in words),
         notices=table.notices([name for name in names if name != GIVEN_WEIGHTS]),
+        time_styles={name: table.field(name).time_style()[:] for name in selection.dates},
         files=[path] if path else [],
         dropped_numbers=[origin.positions[k] for k in dropped[:NAMED]] if origin.positions else [],
     )

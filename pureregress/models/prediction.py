@@ -43,6 +43,7 @@ class Prediction:
     ) -> None:
         check_same_index({"the new values": new, "weights": weights})
         self.result, self.kind = result, kind
+        self._leverages: list[float] = []  # If an interval has needed them.
         self.table = as_rows(new, list(result.predictors))
         if kind == "prediction":
             way_out = "Ask for a confidence interval, or describe the spread with weights."
@@ -88,6 +89,7 @@ class Prediction:
                 factors += floats(solution.variance_factors(x))
         if self.result.is_robust:
             return fits, [t * error for error in factors]
+        self._leverages = factors
         if self.kind == "prediction":
             factors = [f + 1 / (replicates * w) for f, w in zip(factors, self._weights())]
         scale = t * inference.error_deviation
@@ -107,7 +109,7 @@ class Prediction:
         return self.frame.spread(values, len(self.table), gap)
 
     def announce(self) -> None:
-        for message in extrapolations(self.result, self.frame):
+        for message in extrapolations(self.result, self.frame, self._leverages):
             warn(message, ExtrapolationWarning)
 
 

@@ -10,9 +10,10 @@ from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain
 from math import nan
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..document.progress import tracked
+from ..document.wording import told_apart
 from ..engine import diagnostics
 from ..engine.diagnostics import Influence
 from ..engine.exact import floats, log10_of, to_float
@@ -32,6 +33,9 @@ from .equation import Origin, equation
 from .intake import RowRecord
 from .trendlines import exponentials
 from .uncertainty import GIVEN_ERRORS, USUAL, Uncertainty, scatter_against_errors
+
+if TYPE_CHECKING:
+    from ..tables.text.dates import TimeStyle
 
 TYPICAL = "That is a typical value, with half the rows above it. The mean is higher."
 _ROWS_IN_A_PART = 8192
@@ -156,11 +160,10 @@ class Result:
 
     def _first_moment(self, name: str) -> Origin:
         """Dates count from 1970, which is no place for a reader to start."""
-        from ..tables.text.dates import date_text
 
         first, last = self.ranges[name]
         start = Fraction(round(first * _SECONDS_IN_A_DAY), _SECONDS_IN_A_DAY)
-        label = f"({spelled(name)} − {date_text(start)})"
+        label = f"({spelled(name)} − {self.shown(name, [start])[0]})"
         return Origin(start, label, log10_of(Fraction(last - first) or Fraction(1)))
 
     @cached_property
@@ -348,6 +351,19 @@ class Result:
     @cached_property
     def unquoted(self) -> Callable[[str], str]:
         return unquoting(self.names)
+
+    def shown(self, name: str, values: Sequence[float | Fraction]) -> list[str]:
+        """Values of a column, as dates or times if that is what it holds."""
+        return (
+            list(map(self.time_style(name).text, values))
+            if name in self.record.dates
+            else told_apart(values)
+        )
+
+    def time_style(self, name: str) -> TimeStyle:
+        from ..tables.text.dates import TimeStyle
+
+        return TimeStyle(*self.record.time_styles.get(name, ()))
 
     @property
     def ranges(self) -> Ranges:

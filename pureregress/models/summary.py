@@ -138,10 +138,7 @@ def notes(result: Result) -> Iterator[str]:
     if not design.has_intercept:
         yield "Without an intercept, R² and F measure variation around 0, as in R."
     if record.dates:
-        yield (
-            f"Dates ({listed(record.dates)}) are counted in days since 1970-01-01, or in the "
-            "equation since the first one."
-        )
+        yield from time_origins(result)
         yield from _rates(result)
     if record.weightless_count:
         yield f"Not counted, for a weight of 0: {counted(record.weightless_count, 'row')}."
@@ -173,3 +170,14 @@ def _rates(result: Result) -> Iterator[str]:
     for name, rate in rates(result).items():
         slope = f"{significant(rate['slope'])} per {rate['per']}"
         yield f"The slope of {result.design.response.text} over {name} is {slope}."
+
+
+def time_origins(result: Result) -> Iterator[str]:
+    dates = [name for name in result.record.dates if result.time_style(name).has_days]
+    times = [name for name in result.record.dates if name not in dates]
+    for kind, names, start in [("Dates", dates, "1970-01-01"), ("Times", times, "00:00")]:
+        if names:
+            yield (
+                f"{kind} ({listed(names)}) are counted in days since {start}, or in the equation "
+                "since the first one."
+            )

@@ -109,7 +109,7 @@ def _column(data: Dataset, k: int) -> list[str]:
     if kind != DATE:
         return [kind, " to ".join(map(significant, ends)), str(len(missing))]
     is_clock = field.conventions().get("the kind of time") == "clock times"
-    first, last = (field.time_text(Fraction(round(end * 86400), 86400)) for end in ends)
+    first, last = (field.time_style().text(Fraction(round(end * 86400), 86400)) for end in ends)
     span = f"{first[:16]} to {last[:16]}{last[19:]}"  # To the minute, and with any zone.
     return ["time" if is_clock else kind, span, str(len(missing))]
 

@@ -8,12 +8,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import compress, count
-from typing import Any, NamedTuple, Union
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from ..core import Column
 from ..document.wording import significant
 from ..errors import CellError, Notice
 from .text.kinds import NUMBER
+
+if TYPE_CHECKING:
+    from .text.dates import TimeStyle
 
 # Cells of a file are kept as one string with a cell on each line, a tenth the size of a list of
 # strings. Only a batch with a line break inside a cell has to stay a list.
@@ -105,8 +108,8 @@ class Field(ABC):
         """
 
     @abstractmethod
-    def time_text(self, days: Fraction) -> str:
-        """A count of days, as this column of dates or times would have it."""
+    def time_style(self) -> TimeStyle:
+        """How this column of dates or times writes them."""
 
     def declared_levels(self) -> Sequence[str]:
         """The order of the levels, if the data came with one."""

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import cached_property, lru_cache
 from numbers import Number
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core import Column
 from ..engine.conversion import (
@@ -25,6 +24,9 @@ from .dataset import Dataset
 from .fields import Field, Labels, Numeric, labels_of, levels_of
 from .text.kinds import DATE, NUMBER, TEXT
 from .text.text_field import TextField
+
+if TYPE_CHECKING:
+    from .text.dates import TimeStyle
 
 _NOT_A_DATE = "is not a date like the rest. Fix the value, or put None for a missing one."
 
@@ -177,8 +179,8 @@ class ValueField(Field):
     def more(self, new: Sequence[str] | Field) -> Field:
         return (self._text or TextField.of(["0"])).more(new)
 
-    def time_text(self, days: Fraction) -> str:
-        return (self._text or TextField.of([])).time_text(days)
+    def time_style(self) -> TimeStyle:
+        return (self._text or TextField.of([])).time_style()
 
     def declared_levels(self) -> Sequence[str]:
         if self._categories is None:

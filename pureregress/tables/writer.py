@@ -28,7 +28,7 @@ _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".ods")
 def save_csv(
     parts: Iterable[Dataset], path: str | os.PathLike[str], inputs: Iterable[str] = ()
 ) -> None:
-    """Write the parts of a table in the encoding of the file that it came from, but never over it."""
+    """Write the parts of a table in the encoding of the file it came from, but never over that."""
     name, parts = file_name(path), iter(parts)
     if name.lower().endswith(_WORKBOOK_ENDINGS):
         raise RegressionError(

@@ -15,7 +15,6 @@ from ..engine.hypotheses import Statement, covariance_of
 from ..formulas.design import Design, PlainColumn
 from ..formulas.expressions import scale_arguments
 from ..formulas.syntax import Node, names_in
-from ..models.extrapolation import show_values
 from ..models.result import Result
 from ..models.trends import UNITS, unit_for
 
@@ -332,7 +331,7 @@ def _is_yes_or_no(result: Result, node: Node) -> bool:
 def _shown(result: Result, node: Node, value: Fraction) -> str:
     """A value of a predictor, with digits enough to place it within the data."""
     if _is_date(result, node):
-        return show_values([value], "date")[0]
+        return result.shown(node.value, [value])[0]
     ends = map(Fraction, result.ranges.get(node.value, ()) if node.kind == "name" else ())
     return "-" * (value < 0) + _sizes([value, *ends], _DIGITS)[0]
 

@@ -11,7 +11,7 @@ from ..document import sentence
 from ..document.wording import listed
 from ..errors import RegressionError
 from ..formulas.frame import Frame
-from ..models.extrapolation import extrapolations, point_named, refuse_inestimable, show_values
+from ..models.extrapolation import extrapolations, point_named, refuse_inestimable
 from ..models.prediction import Prediction
 from .calculation import Calculation, Expression, Quantity
 from .line_steps import undone
@@ -79,7 +79,7 @@ def _sum_of_terms(sheet: Worksheet, values: dict[int, Quantity]) -> Expression |
 def _within_the_data(sheet: Worksheet) -> Iterator[str]:
     result, ranges = sheet.result, []
     for name, ends in result.ranges.items():
-        low, high = show_values(ends, result.predictors[name])
+        low, high = result.shown(name, ends)
         ranges.append(f"{name} from {low} to {high}")
     if ranges:
         yield f"That is interpolation: the data has {listed(ranges)}."

@@ -11,10 +11,9 @@ from numbers import Integral
 from typing import Any
 
 from ..document import Block, Grid, Math, joined, sentence
-from ..document.wording import listed
 from ..errors import BeyondFloats, RegressionError
 from ..models.result import Result
-from ..models.summary import rows_used
+from ..models.summary import rows_used, time_origins
 from .calculation import FLOAT_DIGITS
 from .line_steps import line_steps
 from .meaning import meaning
@@ -134,8 +133,7 @@ def _remarks(sheet: Worksheet) -> Iterator[str]:
             "A bracket such as [g = b] is 1 in the rows where that is true, and 0 in the others. "
             "A level without a column is the baseline, against which the others are measured."
         )
-    if result.record.dates:
-        yield f"Dates ({listed(result.record.dates)}) are counted in days since 1970-01-01."
+    yield from time_origins(result)
     if result.knows_errors:
         yield sentence("Each $y$ has a known error $s$, and counts in every sum by $w = 1 / s²$.")
     elif sheet.is_weighted:

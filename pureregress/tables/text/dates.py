@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta, timezone
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import chain, islice
+from typing import NamedTuple
 
 from ...characters import quoted
 from ...core import Column
@@ -261,16 +262,9 @@ class DateReader:
         self.zones.add(zone)
         return zone or 0
 
-    def text(self, days: Fraction | float) -> str:
-        """A count of days as this column would have it: in its zone, or as a time with no date."""
-        ahead = (next(iter(self.zones)) or 0) if len(self.zones) == 1 else 0
-        days, zone = Fraction(days) + Fraction(ahead, _DAY), ""
-        if self.zones - {None}:
-            hours, minutes = divmod(abs(ahead) // _MINUTE, 60)
-            zone = f" {'-' if ahead < 0 else '+'}{hours:02}:{minutes:02}" if ahead else " UTC"
-        if self.has_days is False:
-            return clock_text(days) + zone
-        return str(moment(days)) + zone if zone else date_text(days)
+    def style(self) -> TimeStyle:
+        zone = next(iter(self.zones)) if len(self.zones) == 1 else 0 if self.zones else None
+        return TimeStyle(self.has_days is not False, zone)
 
     def choices(self) -> dict[str, str | None]:
         """What was settled, in words. None stands for what has not come up."""
@@ -282,6 +276,25 @@ class DateReader:
             else None,
             "the meaning of 04:10": (self.pattern or HOURS_FIRST) if self.has_short_clock else None,
         }
+
+
+class TimeStyle(NamedTuple):
+    """How a column writes its times."""
+
+    has_days: bool = True
+    zone: int | None = None  # How far it is ahead of UTC. Several zones are shown as UTC.
+
+    def text(self, days: Fraction | float) -> str:
+        """A count of days as the column would have it: in its zone, or as a time with no date."""
+        days, zone = Fraction(days) + Fraction(self.zone or 0, _DAY), ""
+        if self.zone is not None:
+            hours, minutes = divmod(abs(self.zone) // _MINUTE, 60)
+            zone = (
+                f" {'-' if self.zone < 0 else '+'}{hours:02}:{minutes:02}" if self.zone else " UTC"
+            )
+        if not self.has_days:
+            return clock_text(days) + zone
+        return str(moment(days)) + zone if zone else date_text(days)
 
 
 def _are_seasons(cells: Sequence[str]) -> bool:

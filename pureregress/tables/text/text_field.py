@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate, chain, compress, count
 from math import nan
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...characters import quoted
 from ...core import Column
@@ -32,6 +32,9 @@ from .column_format import OPEN, ColumnFormat
 from .kinds import DATE, NUMBER, TEXT, kind_of_cell
 from .missing_codes import possible_codes
 from .read_options import Options
+
+if TYPE_CHECKING:
+    from .dates import TimeStyle
 
 _TRUTHS = {"true": "1", "false": "0"}
 
@@ -203,9 +206,9 @@ class TextField(Field):
             options = options._replace(decimal=None)  # 40.5 is plain, whatever the file has.
         return TextField.of(cells, options)
 
-    def time_text(self, days: Fraction) -> str:
+    def time_style(self) -> TimeStyle:
         self.kind()
-        return self.format.dates.text(days)
+        return self.format.dates.style()
 
     def _read_numbers(self) -> Numeric:
         kind = DATE if self.kind() == DATE else NUMBER
