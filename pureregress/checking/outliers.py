@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from ..document.wording import listed, significant
 from ..models.equation import equation
+from ..document.wording import told_apart
 from ..tables.dataset import RowOrigin
 from .doubt import Doubt, Remedy
 from .rewriting import without_terms
@@ -79,7 +80,7 @@ def _formula_for(fit: Trial, rest: Trial) -> str | None:
 def _far_out(few: Trial, rest: Trial, text: str) -> str:
     node, k = few.design.expressions[text], few.column_of(text)
     kind = few.source.predictors[node.value] if node.kind == "name" else "number"
-    own, others = fit.source.shown(text, [few.numbers[text][0], rest.sums.mean(k or 0)])
+    own, others = told_apart([few.numbers[text][0], rest.sums.mean(k or 0)])
     if k not in rest.solution.kept:
         return (
             f"has {text} = {own}, and all the others have {others}. So the slope of {text}, its "

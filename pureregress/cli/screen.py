@@ -33,14 +33,23 @@ def one_screen(
     report: Sequence[Block],
     plot: Drawable,
     cautions: Iterable[str] = (),
-    finding: Sequence[Block] = (),
+    finding: str = "",
+    advice: Sequence[Block] = (),
 ) -> str:
-    """The plot, as high as the text below it allows. The last line is left for the prompt."""
-    warned = _lines([Lines([f"Warning: {message}" for message in cautions])])
-    above, below = [], [*_lines(report), *warned, *_lines(finding)]
-    if _room_beside(below) < _LOWEST_PLOT and len(warned) > 1:  # The answer matters most.
-        above = warned
-        below = [*_lines(report), "There are warnings above the plot.", *_lines(finding)]
+    """The plot, as high as the text below it allows. The last line is left for the prompt.
+
+    Where there is no room for everything, what matters least goes above the plot.
+    """
+    title, *answer = report
+    warned = Lines([f"Warning: {message}" for message in cautions])
+    pointer = ["There are warnings above the plot."] if warned.statements else []
+    layouts: list[tuple[list[Block], list[Block]]] = [
+        ([], [title, *answer, warned, finding, *advice]),
+        ([title, *advice], [*answer, warned, finding]),
+        ([title, warned, *advice], [*answer, *pointer, finding]),
+    ]
+    fitting = (layout for layout in layouts if _room_beside(_lines(layout[1])) >= _LOWEST_PLOT)
+    above, below = map(_lines, next(fitting, layouts[-1]))
     height = arguments.height or min(max(_room_beside(below), _LOWEST_PLOT), _HIGHEST_PLOT)
     return "\n".join([*above, as_text(arguments, plot, height=height), *below])
 
@@ -72,8 +81,8 @@ def _picture(arguments: Namespace, live: LiveFit) -> str:
         warnings.simplefilter("ignore")  # They come with the final summary.
         try:
             report = live.model().summary(arguments.level or 0.95, brief=True).document.blocks
-            plot = live.plot(band=arguments.interval, level=arguments.level)
-            return one_screen(arguments, [*report, "Ctrl-C stops."], plot)
+            plot = live.plot(band=arguments.interval, level=arguments.level, notes=[])
+            return one_screen(arguments, report, plot, finding="Ctrl-C stops.")
         except RegressionError as error:
             return str(Document([f"Waiting for more rows. {error}"]))
 

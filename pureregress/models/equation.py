@@ -60,6 +60,7 @@ class Origin(NamedTuple):
     value: Fraction
     label: str  # Such as (x − 2020).
     reach: float  # log₁₀ of how far the data lies from it.
+    unit: Fraction = Fraction(1)
 
 
 Addends = dict[PlainColumn, _Addend]
@@ -164,5 +165,6 @@ def _measured_from(origin: Origin, expression: str, addends: Addends) -> Addends
             powers = {**dict(column.powers), expression: lower}
             part = column._replace(powers=tuple(sorted((+Counter(powers)).items())))
             amount = coefficient * comb(power, lower) * origin.value ** (power - lower)
-            _add(moved, part, _Addend(amount, size_of_rest + lower * origin.reach))
+            size = size_of_rest + lower * (origin.reach - log10_of(origin.unit))
+            _add(moved, part, _Addend(amount * origin.unit**lower, size))
     return moved

@@ -13,7 +13,6 @@ from ..engine.exact import to_float
 from ..errors import BeyondFloats
 from .anova import anova
 from .result import Result
-from .trends import rates
 
 # Three values can take far longer than the fit. Past these sizes they are left until asked for.
 _MOST_FOR_LEAVE_ONE_OUT = 200_000  # Rows times columns squared.
@@ -53,7 +52,7 @@ def to_dict(result: Result, level: float = 0.95) -> dict[str, Any]:
         "vif": _or_none(lambda: inference.vif),
         "covariance": _or_none(inference.covariances, size <= _MOST_FOR_COVARIANCE),
         "exact_coefficients": result.exact_coefficients if is_quick else None,
-        "rates": rates(result),
+        "rates": result.rates,
         "n": inference.n,
         "df_residual": inference.df,
         "response": result.response,

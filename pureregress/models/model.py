@@ -158,9 +158,7 @@ class Model:
     @property
     def rates(self) -> dict[str, dict[str, Any]]:
         """For each column of dates with one slope: that `slope`, `per` a unit that suits it."""
-        from .trends import rates
-
-        return rates(self._result)
+        return self._result.rates
 
     def _line(self, wanted: str) -> StraightLine:
         if self._result.line is None:

@@ -16,7 +16,7 @@ from ..document.progress import tracked
 from ..document.wording import told_apart
 from ..engine import diagnostics
 from ..engine.diagnostics import Influence
-from ..engine.exact import floats, log10_of, to_float
+from ..engine.exact import floats, to_float
 from ..engine.inference import Inference, KnownErrors
 from ..engine.sums import Sums
 from ..errors import Notice, RegressionError, Unavailable
@@ -29,9 +29,10 @@ from ..tables.fields import Field
 from ..tables.python_data import ValueField, with_added_columns
 from ..tables.text.kinds import DATE, NUMBER, TEXT
 from .cautions import cautions, check_coefficients, why_undefined
-from .equation import Origin, equation
+from .equation import equation
 from .intake import RowRecord
 from .trendlines import exponentials
+from .trends import first_moment, rates
 from .uncertainty import GIVEN_ERRORS, USUAL, Uncertainty, scatter_against_errors
 
 if TYPE_CHECKING:
@@ -39,7 +40,6 @@ if TYPE_CHECKING:
 
 TYPICAL = "That is a typical value, with half the rows above it. The mean is higher."
 _ROWS_IN_A_PART = 8192
-_SECONDS_IN_A_DAY = 86_400
 _UNDONE_BY = {
     "log": "exp({})", "log2": "2^({})", "log10": "10^({})", "sqrt": "({})^2", "exp": "log({})",
 }  # fmt: skip
@@ -154,17 +154,19 @@ class Result:
 
     @cached_property
     def equation(self) -> str:
-        names = [name for name in self.record.dates if name in self.ranges]
-        origins = {spelled(name): self._first_moment(name) for name in names}
+        origins = {
+            spelled(name): first_moment(name, span, self.time_style(name).text)
+            for name, span in self._time_spans.items()
+        }
         return equation(self.design, self.sums, self.solution, self.undoes_log, origins)
 
-    def _first_moment(self, name: str) -> Origin:
-        """Dates count from 1970, which is no place for a reader to start."""
+    @property
+    def rates(self) -> dict[str, dict[str, Any]]:
+        return rates(self.design, self.plain_coefficients, self.solution.kept, self._time_spans)
 
-        first, last = self.ranges[name]
-        start = Fraction(round(first * _SECONDS_IN_A_DAY), _SECONDS_IN_A_DAY)
-        label = f"({spelled(name)} − {self.shown(name, [start])[0]})"
-        return Origin(start, label, log10_of(Fraction(last - first) or Fraction(1)))
+    @property
+    def _time_spans(self) -> Ranges:
+        return {name: self.ranges[name] for name in self.record.dates if name in self.ranges}
 
     @cached_property
     def line(self) -> StraightLine | None:

@@ -10,7 +10,6 @@ from ..document.wording import counted, listed, p_value, share, significant
 from ..engine.exact import close_root
 from ..formulas.frame import GIVEN_WEIGHTS
 from .result import Result
-from .trends import rates
 from .uncertainty import GIVEN_ERRORS, in_words
 
 
@@ -167,7 +166,7 @@ def _known_errors(result: Result) -> Iterator[str]:
 
 
 def _rates(result: Result) -> Iterator[str]:
-    for name, rate in rates(result).items():
+    for name, rate in result.rates.items():
         slope = f"{significant(rate['slope'])} per {rate['per']}"
         yield f"The slope of {result.design.response.text} over {name} is {slope}."
 
@@ -177,7 +176,4 @@ def time_origins(result: Result) -> Iterator[str]:
     times = [name for name in result.record.dates if name not in dates]
     for kind, names, start in [("Dates", dates, "1970-01-01"), ("Times", times, "00:00")]:
         if names:
-            yield (
-                f"{kind} ({listed(names)}) are counted in days since {start}, or in the equation "
-                "since the first one."
-            )
+            yield f"{kind} ({listed(names)}) are counted in days since {start}."

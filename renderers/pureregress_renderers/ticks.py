@@ -36,6 +36,7 @@ _STEPS = {
 }  # fmt: skip
 _MONTH_STEPS = (1, 2, 3, 6, *(12 * n * 10**power for power in range(4) for n in (1, 2, 5)))
 _LONGEST_IN_HOURS = 4 * _DAY  # Across more than a few days, hours are no help.
+_LONGEST_WITHOUT_DATES = 7  # Days. Times that have no date are counted from the start of 1970.
 _MONDAY = 4 * _DAY  # Steps are counted from 1970-01-05, so that weeks start on a Monday.
 _COST_OF_ENDS = 8
 _MOST_STEPS_BETWEEN_ENDS = _LONGEST_IN_HOURS // _MINUTE
@@ -233,6 +234,9 @@ def _labellings(moments: list[datetime], end: int) -> Iterator[Labelled]:
     """The moments in full, and without their year, their date or their minute."""
     days = [(moment - _EPOCH) / timedelta(days=1) for moment in moments]
     texts = [moment.isoformat(" ", "microseconds")[:end] for moment in moments]
+    if days and min(days) >= -1 and max(days) < _LONGEST_WITHOUT_DATES and end > _TO_DAY:
+        yield Labelled(days, [text[_HOURS:] for text in texts], "", 0)
+        return
     yield Labelled(days, texts, "", 0.5 if end > _TO_DAY else 0)
     # For each place where a label may begin, how much harder that makes it to read.
     costs = {_MONTH: 6 if end == _TO_MONTH else 2, _HOURS: 0, _SECONDS: 4}

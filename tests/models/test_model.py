@@ -358,7 +358,7 @@ def test_an_equation_in_dates_starts_from_the_first(right):
     days = [f"2024-03-{day:02}" for day in range(11, 19)]
     data = {"day": days, "y": [900, 880, 851, 830, 812, 779, 760, 741], "g": list("abababab")}
     model = pr.lm(f"y ~ {right}", data)
-    text = model.equation.removeprefix("y = ").replace("(day − 2024-03-11)", "days")
+    text = model.equation.removeprefix("y = ").replace("(days from 2024-03-11 to day)", "days")
     text = text.replace("−", "-").replace("·", "*").replace("²", "**2")
     code = text.replace("[g = a]", "(g == 'a')").replace("[g = b]", "(g == 'b')")
     values = [eval(code, {"days": k, "g": g}) for k, g in enumerate(data["g"])]
