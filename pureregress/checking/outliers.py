@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..document.wording import listed, significant
+from ..document.wording import listed, significant, told_apart
 from ..models.equation import equation
-from ..document.wording import told_apart
 from ..tables.dataset import RowOrigin
 from .doubt import Doubt, Remedy
 from .rewriting import without_terms

@@ -66,14 +66,23 @@ def _room_beside(lines: list[str]) -> int:
 def watch(arguments: Namespace, live: LiveFit, parts: Iterable[Dataset]) -> Model:
     """Take in the parts until they end or Ctrl-C is pressed. A terminal shows each new fit."""
     can_redraw = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    with _spare_screen(can_redraw), suppress(KeyboardInterrupt):
-        for part in parts:
-            live.add(part)
-            if can_redraw:
-                lines = _picture(arguments, live).splitlines()[1 - shutil.get_terminal_size()[1] :]
-                text = "".join(f"{line}{_CLEAR_LINE}\n" for line in lines)
-                print(_HOME + text + _CLEAR_BELOW, end="", flush=True)
+    try:
+        with _spare_screen(can_redraw), suppress(KeyboardInterrupt):
+            for part in parts:
+                live.add(part)
+                if can_redraw:
+                    _redraw(_picture(arguments, live))
+    except RegressionError:
+        with suppress(RegressionError):  # What came before a bad line cannot be read again.
+            print(live.model().summary(), end="\n\n", file=sys.stderr)
+        raise
     return live.model()
+
+
+def _redraw(picture: str) -> None:
+    lines = picture.splitlines()[1 - shutil.get_terminal_size().lines :]
+    text = "".join(f"{line}{_CLEAR_LINE}\n" for line in lines)
+    print(_HOME + text + _CLEAR_BELOW, end="", flush=True)
 
 
 def _picture(arguments: Namespace, live: LiveFit) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ..engine.exact import concatenate
+from ..errors import RegressionError
 from ..formulas.frame import Frame
 from ..tables.dataset import Dataset
 from .fitting import announce
@@ -38,17 +39,20 @@ class LiveFit:
             self._sample = self._sample.take(range(0, self._sample.size, 2))
             self._step *= 2
 
+    def _summed(self) -> SummedBatch:
+        if self._batch is None:
+            raise RegressionError("No row has arrived. Wait for some before you stop.")
+        return self._batch
+
     def model(self) -> Model:
-        assert self._batch
-        result = self._batch.fit()
+        result = self._summed().fit()
         announce(result)
         return Model(result)
 
     def plot(self, **options: Any) -> Figure:
-        assert self._batch
         has_newest = (self._count - 1) % self._step == 0
         rows = self._sample if has_newest else _stacked(self._sample, self._newest)
-        figure: Figure = Model(self._batch.fit(rows)).plot(**options)
+        figure: Figure = Model(self._summed().fit(rows)).plot(**options)
         notes = [f"1 row in {self._step} is drawn"] if self._step > 1 else []
         return figure.add(notes=[*figure.notes, *notes])
 

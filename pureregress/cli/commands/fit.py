@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from functools import partial
 
-from ...document import Block, Code, Document, Lines, Printout
+from ...document import Document, Lines, Printout
 from ...document.printing import format_of
 from ...models.json_values import jsonable
 from ...models.model import Model
@@ -83,14 +83,17 @@ def _print_with_plot(arguments: Namespace, model: Model, table: Dataset, level: 
     from ..drawing import as_text
     from ..screen import one_screen
 
-    is_brief = sys.stdout.isatty()
-    report = _report(arguments, model, level, is_brief)
-    figure = model.plot(band=arguments.interval, level=arguments.level)
-    findings = _findings(arguments, model, table, is_brief)
-    if is_brief:
-        print(one_screen(arguments, report.document.blocks, figure, arguments.warnings(), findings))
+    checkup = model.check()
+    advice = way_to_check(arguments, model, table) if checkup.findings else []
+    if sys.stdout.isatty():
+        report = _report(arguments, model, level, is_brief=True).document.blocks
+        figure = model.plot(band=arguments.interval, level=arguments.level, notes=[])
+        warnings, first = arguments.warnings(), checkup.headlines()[0]
+        print(one_screen(arguments, report, figure, warnings, first, advice))
     else:
-        print(report, as_text(arguments, figure), Document(findings), sep="\n\n")
+        drawing = as_text(arguments, model.plot(band=arguments.interval, level=arguments.level))
+        findings = Document([Lines(checkup.headlines()), *advice])
+        print(_report(arguments, model, level), drawing, findings, sep="\n\n")
 
 
 def _watched(arguments: Namespace) -> Model:
@@ -99,19 +102,6 @@ def _watched(arguments: Namespace) -> Model:
 
     formula, options, parts = stream_of(arguments)
     return watch(arguments, LiveFit(formula, **options), parts)
-
-
-def _findings(arguments: Namespace, model: Model, table: Dataset, is_brief: bool) -> list[Block]:
-    """A line for each, or for the first, and the command that says more."""
-    from ...checking.doubt import Remedy
-    from ..suggestions import command_for
-
-    checkup = model.check()
-    if not checkup.findings:
-        return [Lines(checkup.headlines())]
-    command = command_for(arguments, model, table, Remedy(robust=arguments.robust))
-    headlines = checkup.headlines()[: 1 if is_brief else None]
-    return [Lines([*headlines, "For why, and what to do:"]), Code(command)]
 
 
 def _page(arguments: Namespace, model: Model, table: Dataset, report: Printout) -> Document:
