@@ -8,15 +8,15 @@ Traceback (most recent call last):
 AssertionError: my_line is wrong for x = [...
 This is the slope from the first point to the last. Every point must count.
 
-To read the source, start with `checks`. It tries the function on the `samples` of one of the
-`tasks`, goes on `shrinking` the first that fails, and writes a `verdict` that names one of the
-`slips` or gives one of the `clues`. The `identities` test a function without the right answer.
+To read the source, start with `checks`. It makes `attempts` at one of the `tasks` on many
+`samples`, and for the first that fails it writes a `verdict`, which may name one of the `slips`.
+The `identities` and the `strategies` are for properties of your own.
 """
 
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import identities
 from .checks import check_identities, check_line, check_multiple, check_quadratic, check_r_squared
@@ -32,6 +32,15 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """The strategies are imported on first use, because only they need Hypothesis."""
-    if name in __all__:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    try:
         return getattr(import_module(".strategies", __name__), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    except ImportError:  # `import *` asks for every name, so only a call may fail.
+        return _without_hypothesis
+
+
+def _without_hypothesis(*arguments: Any, **options: Any) -> NoReturn:
+    raise ImportError(
+        "The strategies of pureregress.testing need Hypothesis: pip install hypothesis"
+    )

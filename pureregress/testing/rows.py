@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from math import floor, log10
 
 Row = tuple[float, ...]
 Rows = tuple[Row, ...]
@@ -26,6 +25,10 @@ def with_y(rows: Rows, y: Iterable[float]) -> Rows:
     return tuple((*row[:-1], value) for row, value in zip(rows, y))
 
 
+def with_first_x(rows: Rows, x: Iterable[float]) -> Rows:
+    return tuple((value, *row[1:]) for row, value in zip(rows, x))
+
+
 def with_each_x(rows: Rows, change: Change) -> Rows:
     *predictors, y = columns_of(rows)
     return from_columns([*map(change, predictors), y])
@@ -38,6 +41,12 @@ def with_each_column(rows: Rows, change: Change) -> Rows:
 def rescaled(rows: Rows, x_unit: float, y_unit: float) -> Rows:
     *predictors, y = columns_of(rows)
     return from_columns([*(times(x, x_unit) for x in predictors), times(y, y_unit)])
+
+
+def centered(column: Sequence[float]) -> list[float]:
+    """Not `core.center`, which would round Fractions to floats."""
+    middle = sum(column) / len(column)
+    return [value - middle for value in column]
 
 
 def times(column: Iterable[float], factor: float) -> list[float]:
@@ -74,12 +83,3 @@ def remoteness(column: Sequence[float]) -> float:
     (1.0, 2020.0)
     """
     return 2 * reach(column) / span(column)
-
-
-def unit_of(column: Iterable[float]) -> float:
-    """The power of ten of the largest value.
-
-    >>> unit_of([0.002, -0.037])
-    0.01
-    """
-    return 10.0 ** floor(log10(reach(column) or 1))

@@ -3,14 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from math import floor, sqrt
 from operator import mul, neg
+from statistics import fmean as mean
 from statistics import median
 from typing import NamedTuple, Optional
 
-from ..engine.basics import center, correlation, mean, r_squared, slope
-from .rows import Rows, columns_of, from_columns, with_each_column, with_each_x, with_y, y_of
+from ..core import correlation, r_squared, slope
+from ..document.wording import counted
+from .rows import (
+    Rows,
+    centered,
+    columns_of,
+    from_columns,
+    with_each_column,
+    with_each_x,
+    with_y,
+    y_of,
+)
 from .tasks import LineTask, MultipleTask, QuadraticTask, RSquaredTask, Task
 
 Results = Sequence[Optional[float]]  # None stands for a result that the slip says nothing about.
@@ -19,6 +30,7 @@ Results = Sequence[Optional[float]]  # None stands for a result that the slip sa
 class Slip(NamedTuple):
     advice: str
     results: Callable[[Rows], Results]
+    to_the_last_bit: bool = False  # A slip in rounding is too small to be told any other way.
 
 
 def slips_for(task: Task, example: Rows) -> Iterator[Slip]:
@@ -40,9 +52,9 @@ class _LineSums:
     def __init__(self, rows: Rows) -> None:
         self.x, self.y = x, y = columns_of(rows)
         self.n, self.x_mean, self.y_mean = len(rows), mean(x), mean(y)
-        xc, yc = center(x), center(y)
+        xc, yc = centered(x), centered(y)
         self.sxx, self.sxy, self.syy = _dot(xc, xc), _dot(xc, yc), _dot(yc, yc)
-        self.raw_xx, self.raw_xy = _dot(x, x), _dot(x, y)
+        self.sx, self.sy, self.raw_xx, self.raw_xy = sum(x), sum(y), _dot(x, x), _dot(x, y)
         self.slope = self.sxy / self.sxx
 
 
@@ -51,12 +63,14 @@ def _dot(u: Sequence[float], v: Sequence[float]) -> float:
 
 
 def _in_a_line() -> Iterator[Slip]:
-    def in_slope(advice: str, formula: Callable[[_LineSums], float]) -> Slip:
-        return Slip(advice, lambda rows: [formula(_LineSums(rows)), None])
+    sums = cache(_LineSums)
+
+    def in_slope(advice: str, formula: Callable[[_LineSums], float], bits: bool = False) -> Slip:
+        return Slip(advice, lambda rows: [formula(sums(rows)), None], to_the_last_bit=bits)
 
     def in_intercept(mistake: str, formula: Callable[[_LineSums], float]) -> Slip:
         advice = f"This intercept is {mistake}. With a for the slope, it should be ȳ − a·x̄."
-        return Slip(advice, lambda rows: [_LineSums(rows).slope, formula(_LineSums(rows))])
+        return Slip(advice, lambda rows: [sums(rows).slope, formula(sums(rows))])
 
     yield Slip(
         "The two are swapped: return the slope first.", lambda rows: LineTask().answer(rows)[::-1]
@@ -108,12 +122,21 @@ def _in_a_line() -> Iterator[Slip]:
     yield in_slope(
         "This is ȳ / x̄. The slope is Σxy / Σx², centered.", lambda s: s.y_mean / s.x_mean
     )
+    for one_pass in (
+        lambda s: (s.n * s.raw_xy - s.sx * s.sy) / (s.n * s.raw_xx - s.sx * s.sx),
+        lambda s: (s.raw_xy - s.sx * s.sy / s.n) / (s.raw_xx - s.sx * s.sx / s.n),
+    ):
+        advice = "The formula is right, but its raw sums lose their digits. Center the data first."
+        yield in_slope(advice, one_pass, bits=True)
+    for guard in (float(f"1e-{power}") for power in range(1, 21)):
+        advice = f"{guard:g} is added to Σ(x − x̄)². That spoils the fit when x is in small units."
+        yield in_slope(advice, partial(lambda added, s: s.sxy / (s.sxx + added), guard), bits=True)
     yield in_intercept("ȳ + a·x̄, with the wrong sign", lambda s: s.y_mean + s.slope * s.x_mean)
     yield in_intercept("a·x̄ − ȳ, the wrong way round", lambda s: s.slope * s.x_mean - s.y_mean)
     yield in_intercept("x̄ − a·ȳ, with the means swapped", lambda s: s.x_mean - s.slope * s.y_mean)
     yield in_intercept("ȳ, the height of the line at x̄ and not at 0", lambda s: s.y_mean)
     yield in_intercept("ȳ − x̄, without the slope", lambda s: s.y_mean - s.x_mean)
-    yield in_intercept("Σy − a·Σx, with sums for means", lambda s: sum(s.y) - s.slope * sum(s.x))
+    yield in_intercept("Σy − a·Σx, with sums for means", lambda s: s.sy - s.slope * s.sx)
     yield in_intercept("taken from the first point", lambda s: s.y[0] - s.slope * s.x[0])
     yield in_intercept("taken from the medians", lambda s: median(s.y) - s.slope * median(s.x))
 
@@ -124,7 +147,7 @@ def _in_a_quadratic(task: QuadraticTask) -> Iterator[Slip]:
 
     def around_the_mean(rows: Rows) -> Results:
         x, y = columns_of(rows)
-        return task.answer(from_columns([center(x), y]))
+        return task.answer(from_columns([centered(x), y]))
 
     yield Slip(
         "The order is reversed: return the constant first.", lambda rows: task.answer(rows)[::-1]
@@ -201,7 +224,7 @@ def _in_r_squared() -> Iterator[Slip]:
     )
     yield slip(
         "This uses the variance of the errors, which forgives a constant bias. Sum their squares.",
-        lambda m, p: r_squared(center(m), center(p)),
+        lambda m, p: r_squared(centered(m), centered(p)),
     )
     yield slip(
         "SSE / SST is off by n / (n − 1): SSE is divided by n, and SST by n − 1. Divide neither.",
@@ -241,10 +264,9 @@ def _in_the_data(task: Task, length: int) -> Iterator[Slip]:
     yield slip(unpaired, lambda rows: with_each_column(rows, sorted))
     yield slip(unpaired, lambda rows: with_y(tuple(sorted(rows)), y_of(rows)))
     yield slip(unpaired, lambda rows: with_y(rows, sorted(y_of(rows))))
-    yield slip(
-        "Rows that hold a 0 are left out, as `if value` would do. 0 is a value like any other.",
-        lambda rows: tuple(row for row in rows if all(row)),
-    )
+    zero = "is 0 are left out, as `if value` would do. 0 is a value like any other."
+    yield slip(f"Rows in which a value {zero}", lambda rows: tuple(filter(all, rows)))
+    yield slip(f"Rows in which y {zero}", lambda rows: tuple(row for row in rows if row[-1]))
     unsigned = "The data lost its signs. Look for abs()."
     yield slip(unsigned, each_value(abs))
     yield slip(unsigned, lambda rows: with_each_x(rows, partial(map, abs)))
@@ -255,14 +277,23 @@ def _in_the_data(task: Task, length: int) -> Iterator[Slip]:
 def _in_the_results(task: Task) -> Iterator[Slip]:
     """The right answer, spoiled on its way out."""
 
-    def slips(advice: str, change: Callable[[float], float]) -> Iterator[Slip]:
-        yield Slip(advice, lambda rows: [change(value) for value in task.answer(rows)])
+    answer = cache(task.answer)
+
+    def slips(advice: str, change: Callable[[float], float], bits: bool = False) -> Iterator[Slip]:
+        yield Slip(advice, lambda rows: [change(value) for value in answer(rows)], bits)
         if isinstance(task, LineTask):
-            yield Slip(advice, lambda rows: [change(task.answer(rows)[0]), None])
-            yield Slip(advice, lambda rows: [_LineSums(rows).slope, change(task.answer(rows)[1])])
+            yield Slip(advice, lambda rows: [change(answer(rows)[0]), None], bits)
+            yield Slip(advice, lambda rows: [None, change(answer(rows)[1])], bits)
+
+    def rounded(style: str, value: float) -> float:
+        return float(format(value, style))
 
     yield from slips("The sign is wrong. Look for a subtraction that is the wrong way round.", neg)
     yield from slips("The sign is lost. Look for abs(), or the square root of a square.", abs)
     yield from slips("A result may be negative. Do not stop it at 0.", lambda v: max(v, 0))
     yield from slips("This is rounded down to a whole number. Divide with /, not //.", floor)
     yield from slips("This is cut to a whole number. Look for int().", int)
+    for unit, style, fewest in (("decimal", "f", 0), ("significant digit", "g", 1)):
+        for digits in range(fewest, 13):
+            advice = f"A result is rounded to {counted(digits, unit)}. Round only when you print."
+            yield from slips(advice, partial(rounded, f".{digits}{style}"), bits=True)

@@ -9,16 +9,11 @@ from __future__ import annotations
 from functools import cache
 from random import Random
 
+from hypothesis import strategies as st
+
 from .rows import Rows, columns_of, from_columns, plus, rescaled, with_each_x
 from .samples import X_UNITS, Y_UNITS, scattered
 from .tasks import MultipleTask
-
-try:
-    from hypothesis import strategies as st
-except ImportError as error:
-    raise ImportError(
-        "The strategies of pureregress.testing need Hypothesis: pip install hypothesis"
-    ) from error
 
 TwoLists = tuple[list[float], list[float]]
 

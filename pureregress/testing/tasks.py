@@ -1,7 +1,7 @@
 """A task is what a function is asked to do: its arguments, its results and the right answer.
 
 No float code is exact, so each result also has a scale: the size that such a result has on data
-of this height and width. A result is right if it is within TOLERANCE of that scale. The scale
+of this height and width. A result is right if it is within a small share of that scale. The scale
 follows the units, which makes a check as strict on nanometres as on kilometres.
 """
 
@@ -9,16 +9,19 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from math import inf, prod
 from typing import Any
 
 from ..characters import subscript
-from ..engine.basics import r_squared
+from ..core import Column
+from ..engine.conversion import complete_column
+from ..engine.exact import to_float
+from ..engine.least_squares import LeastSquares
+from ..engine.sums import Sums
 from ..errors import RegressionError
-from ..models.fitting import fit, lm
-from .rows import Row, Rows, columns_of, reach, remoteness, span, y_of
+from .rows import Rows, columns_of, reach, remoteness, y_of
 
-TOLERANCE = 1e-7  # Far above what rounding does to honest code, and far below any slip.
 MAX_PREDICTORS = 20
 
 # Sums of raw powers lose about twice as many digits as these have, which leaves them enough.
@@ -39,17 +42,28 @@ class Task(ABC):
     def result_names(self, rows: Rows) -> list[str]: ...
 
     @abstractmethod
-    def answer(self, rows: Rows) -> list[float]:
-        """The right results, or a RegressionError if the rows do not determine them."""
+    def scales(self, rows: Rows) -> list[float]: ...
 
     @abstractmethod
-    def scales(self, rows: Rows) -> list[float]: ...
+    def exact_answer(self, rows: Rows) -> list[Fraction]: ...
+
+    def answer(self, rows: Rows) -> list[float]:
+        """The right results, or a RegressionError if the rows do not determine them."""
+        return list(map(to_float, self.exact_answer(rows)))
+
+    def has_answer(self, rows: Rows) -> bool:
+        try:
+            return len(rows) > 1 and bool(self.exact_answer(rows))
+        except RegressionError:
+            return False
 
     def is_fair(self, rows: Rows) -> bool:
         """Whether even the textbook's sums of raw powers get these rows right in floats."""
-        return remoteness(columns_of(rows)[0]) <= _FAIR_REMOTENESS
+        # The losses in the predictors multiply, and so do those in x and in x².
+        loss: float = prod(map(remoteness, columns_of(rows)[:-1])) ** (2 * self.degree - 1)
+        return loss <= _FAIR_REMOTENESS
 
-    def distance(self, rows: Rows, got: Sequence[float], wanted: Sequence[float]) -> float:
+    def distance(self, rows: Rows, got: Sequence[Any], wanted: Sequence[Any]) -> float:
         """The largest difference between two sets of results, as a share of the scale."""
         shares = [0.0]
         for one, other, scale in zip(got, wanted, self.scales(rows)):
@@ -67,31 +81,33 @@ class RSquaredTask(Task):
     def result_names(self, rows: Rows) -> list[str]:
         return ["R²"]
 
-    def answer(self, rows: Rows) -> list[float]:
-        measured, predicted = columns_of(rows)
-        if len(set(measured)) < 2:
-            raise RegressionError("R² is undefined, because measured is constant.")
-        return [r_squared(measured, predicted)]
-
     def scales(self, rows: Rows) -> list[float]:
         return [1]
+
+    def exact_answer(self, rows: Rows) -> list[Fraction]:
+        measured, predicted = _exact_columns(rows)
+        errors, deviations = measured - predicted, measured.centered()
+        if not any(deviations.integers):
+            raise RegressionError("R² is undefined, because measured is constant.")
+        return [1 - errors.dot(errors) / deviations.dot(deviations)]
 
 
 class FitTask(Task):
     """A task whose results are the coefficients of ŷ = b₀ + b₁·(a term) + b₂·(a term) + …"""
 
-    @abstractmethod
-    def terms(self, predictors: Row) -> list[float]: ...
+    def terms(self, predictors: Sequence[Any]) -> list[Any]:
+        """The powers of each predictor, which is a number or a whole column."""
+        return [x**power for x in predictors for power in range(1, self.degree + 1)]
 
-    @abstractmethod
     def term_names(self, rows: Rows) -> list[tuple[str, str]]:
         """How each term is written, as it is and centered."""
+        return [("x", "(x − x̄)"), ("x²", "(x − x̄)²")][: self.degree]
 
     def rows_from(self, x: Iterable[Any], y: Iterable[Any]) -> Rows:
         """The reverse of `arguments`."""
         return tuple(zip(x, y))
 
-    def constant_first(self, results: Sequence[float]) -> list[float]:
+    def constant_first(self, results: Sequence[Any]) -> list[Any]:
         """From the order of the results to b₀, b₁, …, or back."""
         return list(results)
 
@@ -105,8 +121,22 @@ class FitTask(Task):
     def scales(self, rows: Rows) -> list[float]:
         *predictors, y = columns_of(rows)
         # The constant is the fit carried back to x = 0, which magnifies any error in a slope.
-        constant = reach(y) * max(map(remoteness, predictors))
-        return self.constant_first([constant, *(2 * reach(y) / span(x) for x in predictors)])
+        heights = [reach(y) * remoteness(x) ** self.degree for x in predictors]
+        slopes = [h / size for h, x in zip(heights, predictors) for size in self.terms([reach(x)])]
+        return self.constant_first([max(heights), *slopes])
+
+    def exact_answer(self, rows: Rows) -> list[Fraction]:
+        return self.constant_first(self._solved(rows).b)
+
+    def _solved(self, rows: Rows) -> LeastSquares:
+        *predictors, y = _exact_columns(rows)
+        solution = LeastSquares(Sums.of([*self.terms(predictors), y]))
+        if solution.left_out:
+            raise RegressionError(
+                "This data has no single best fit: x has too few different values, or one "
+                "predictor follows from the others. Give more varied rows."
+            )
+        return solution
 
 
 class LineTask(FitTask):
@@ -115,18 +145,7 @@ class LineTask(FitTask):
     def result_names(self, rows: Rows) -> list[str]:
         return ["slope", "intercept"]
 
-    def answer(self, rows: Rows) -> list[float]:
-        x, y = columns_of(rows)
-        line = fit(x, y)
-        return [line.slope, line.intercept]
-
-    def terms(self, predictors: Row) -> list[float]:
-        return list(predictors)
-
-    def term_names(self, rows: Rows) -> list[tuple[str, str]]:
-        return [("x", "(x − x̄)")]
-
-    def constant_first(self, results: Sequence[float]) -> list[float]:
+    def constant_first(self, results: Sequence[Any]) -> list[Any]:
         return list(reversed(results))
 
 
@@ -137,25 +156,6 @@ class QuadraticTask(FitTask):
 
     def result_names(self, rows: Rows) -> list[str]:
         return ["a", "b", "c"]
-
-    def answer(self, rows: Rows) -> list[float]:
-        x, y = columns_of(rows)
-        return list(fit(x, y, 2).coefficients.values())
-
-    def scales(self, rows: Rows) -> list[float]:
-        x, y = columns_of(rows)
-        c = reach(y) / (span(x) / 2) ** 2
-        return [c * reach(x) ** 2, c * reach(x), c]
-
-    def is_fair(self, rows: Rows) -> bool:
-        """The losses in x and in x² multiply."""
-        return remoteness(columns_of(rows)[0]) ** 3 <= _FAIR_REMOTENESS
-
-    def terms(self, predictors: Row) -> list[float]:
-        return [predictors[0], predictors[0] ** 2]
-
-    def term_names(self, rows: Rows) -> list[tuple[str, str]]:
-        return [("x", "(x − x̄)"), ("x²", "(x − x̄)²")]
 
 
 class MultipleTask(FitTask):
@@ -179,24 +179,13 @@ class MultipleTask(FitTask):
     def result_names(self, rows: Rows) -> list[str]:
         return ["intercept", *(f"b{k}" for k in _subscripts(rows))]
 
-    def answer(self, rows: Rows) -> list[float]:
-        model = lm("y ~ .", _table(rows))
-        if model.aliased:
-            raise RegressionError("One predictor follows from the others.")
-        return list(model.coefficients.values())
-
-    def is_fair(self, rows: Rows) -> bool:
-        """The losses in the predictors multiply, and none may nearly follow from the others."""
-        *predictors, _ = columns_of(rows)
-        if prod(map(remoteness, predictors)) > _FAIR_REMOTENESS:
-            return False
-        return all(vif <= _FAIR_VIF for vif in lm("y ~ .", _table(rows)).vif.values())
-
-    def terms(self, predictors: Row) -> list[float]:
-        return list(predictors)
-
     def term_names(self, rows: Rows) -> list[tuple[str, str]]:
         return [(f"x{k}", f"(x{k} − x̄{k})") for k in _subscripts(rows)]
+
+    def is_fair(self, rows: Rows) -> bool:
+        """And no predictor may nearly follow from the others."""
+        vifs = map(self._solved(rows).inflation, range(1, len(rows[0])))
+        return super().is_fair(rows) and max(vifs) <= _FAIR_VIF
 
 
 def fit_task(kind: str) -> FitTask:
@@ -206,20 +195,9 @@ def fit_task(kind: str) -> FitTask:
     return tasks[kind]
 
 
-def has_answer(task: Task, rows: Rows) -> bool:
-    if len(rows) < 2:
-        return False
-    try:
-        task.answer(rows)
-    except RegressionError:
-        return False
-    return True
-
-
 def _subscripts(rows: Rows) -> list[str]:
     return [subscript(k) for k in range(1, len(rows[0]))]
 
 
-def _table(rows: Rows) -> dict[str, list[float]]:
-    *predictors, y = columns_of(rows)
-    return {"y": y, **{f"x{k}": x for k, x in enumerate(predictors, 1)}}
+def _exact_columns(rows: Rows) -> list[Column]:
+    return [complete_column(column, "The data") for column in columns_of(rows)]

@@ -1,10 +1,14 @@
 """The identities and the strategies, as people use them on functions of their own."""
 
+import doctest
 import re
+import warnings
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
 from float_fits import centered_multiple, centered_quadratic, line, quadratic, raw_sums_line
+from helpers import ROOT
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 from oracle import dot, mean
@@ -36,7 +40,7 @@ CAREFUL = {
 @pytest.mark.parametrize("identity", identities.ALL, ids=lambda identity: identity.__name__)
 def test_each_identity_can_be_broken(identity):
     identity(line, X, Y)
-    with pytest.raises(AssertionError, match=r"is wrong for x = \[1.0, 2.0.*\nBroken identity"):
+    with pytest.raises(AssertionError, match=r"is wrong for x = \[1, 2, 3, 5\].*\nBroken identity"):
         identity(BREAKERS[identity.__name__], X, Y)
 
 
@@ -46,7 +50,7 @@ def test_each_identity_can_be_broken(identity):
 def test_careful_floats_keep_every_identity_on_any_data(kind, more):
     f, strategy = CAREFUL[kind]
     x, y = more.draw(strategy)
-    for identity in identities.ALL:
+    for identity in (*identities.ALL, identities.agrees_with_exact):
         identity(f, x, y, kind)
 
 
@@ -100,3 +104,99 @@ def test_data_of_any_size_may_be_long_and_tiny(strategy):
 
     first_found = settings(phases=[Phase.generate], max_examples=200)
     assert is_long_and_tiny(find(strategy, is_long_and_tiny, settings=first_found))
+
+
+def test_the_right_answer_is_a_property_too():
+    with pytest.raises(AssertionError) as caught:
+        identities.agrees_with_exact(lambda x, y: (0, 0), [1, 2, 3], [2, 3.9, 6.1])
+    assert str(caught.value).splitlines() == [
+        "<lambda> is wrong for x = [1, 2, 3], y = [2, 3.9, 6.1].",
+        "It gave slope = 0.0, intercept = 0.0.",
+        "The right answer is slope = 2.05, intercept = -0.1.",
+    ]
+    assert (caught.value.x, caught.value.y) == ([1, 2, 3], [2, 3.9, 6.1])
+
+
+def test_far_from_0_the_right_answer_allows_for_the_rounding_of_x_and_no_more():
+    x = [1700000000.1, 1700000000.2, 1700000000.4, 1700000000.7]
+    identities.agrees_with_exact(line, x, Y)
+    with pytest.raises(AssertionError, match="The right answer is"):
+        identities.agrees_with_exact(lambda x, y: [1.001 * v for v in line(x, y)], x, Y)
+    with pytest.raises(AssertionError, match="The right answer is"):
+        identities.agrees_with_exact(quadratic, [20_000.0 + u for u in X], Y, "quadratic")
+
+
+def test_the_right_answer_may_be_asked_for_exactly_or_roughly():
+    def in_floats(x, y):
+        return map(float, line(x, y))
+
+    def close(x, y):
+        return [value * 1.0001 for value in line(x, y)]
+
+    identities.agrees_with_exact(line, X, Y, exact=True)
+    identities.agrees_with_exact(close, X, Y, tolerance=1e-4)
+    for f, options in [(in_floats, {"exact": True}), (close, {})]:
+        with pytest.raises(AssertionError, match="The right answer is"):
+            identities.agrees_with_exact(f, X, Y, **options)
+
+
+def test_data_with_many_best_fits_has_no_right_answer():
+    with pytest.raises(pr.RegressionError, match="no single best fit"):
+        identities.agrees_with_exact(quadratic, [1, 2, 2], [1, 2, 3], "quadratic")
+
+
+FORMS = {
+    "ints": list,
+    "a tuple": tuple,
+    "Decimals": lambda values: list(map(Decimal, values)),
+    "Fractions": lambda values: list(map(Fraction, values)),
+    "NumPy": lambda values: pytest.importorskip("numpy").array(values, "uint8"),
+    "pandas": lambda values: pytest.importorskip("pandas").Series(values, list("abcd")),
+}
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=list(FORMS))
+def test_an_identity_hands_on_the_data_as_it_was_given(form):
+    x, y, seen = form(X), form([2, 4, 200, 7]), []
+
+    def watched(x, y):
+        seen.append((x, y))
+        return line(list(map(float, x)), list(map(float, y)))
+
+    for identity in (identities.agrees_with_exact, *identities.ALL):
+        identity(watched, x, y)
+    assert repr(seen[0]) == repr((x, y))
+    assert {type(argument) for call in seen for argument in call} == {type(x)}
+
+
+def test_the_users_own_data_is_safe_from_a_function_that_changes_it():
+    def sorting(x, y):
+        y.sort(reverse=True)
+        return line(x, y)
+
+    y = list(Y)
+    with pytest.raises(AssertionError, match="changed its caller's y") as caught:
+        identities.residuals_sum_to_zero(sorting, X, y)
+    assert y == caught.value.y == Y
+
+
+def test_a_warning_from_the_function_breaks_no_identity():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        for identity in identities.ALL:
+            assert identity(pr.fit, [1, 2], [3, 5]) is None
+
+
+def test_the_lessons_case_breaks_the_first_formula_and_cannot_be_shrunk():
+    page = (ROOT / "docs" / "properties.md").read_text("utf-8")
+    names, until_the_failure = {}, page.partition("## 3.")[0].replace("```", "")
+    for step in doctest.DocTestParser().get_examples(until_the_failure):
+        exec(step.source, names)
+    shown = eval(
+        re.search(r"(?s)```text\ntest_shifting_x(.*?)```", page)[1].replace("(", "dict(", 1)
+    )
+    (x, y), shift = shown["data"], shown["shift"]
+    with pytest.raises(AssertionError, match="the slope changed"):
+        names["keeps_its_slope"]((x, y), shift)
+    names["keeps_its_slope"]((x, y), shift // 10)
+    names["keeps_its_slope"]((x[:2], y[:2]), shift)

@@ -11,7 +11,13 @@ from float_fits import cramer, line, through_the_means
 from oracle import centered, dot, mean
 
 import pureregress as pr
-from pureregress.testing import check_line, check_multiple, check_quadratic, check_r_squared
+from pureregress.testing import (
+    check_identities,
+    check_line,
+    check_multiple,
+    check_quadratic,
+    check_r_squared,
+)
 
 
 def running_line(x, y):
@@ -82,7 +88,7 @@ def test_careful_code_passes_even_the_hard_level(check, f):
 @pytest.mark.parametrize(("check", "f"), TEXTBOOK.values(), ids=list(TEXTBOOK))
 def test_sums_of_raw_powers_pass_until_the_data_is_hard(check, f):
     check(f)
-    with pytest.raises(AssertionError, match=r"rounding is the cause\. Center"):
+    with pytest.raises(AssertionError, match=r"Center the data first|tried on data far from 0"):
         check(f, hard=True)
 
 
@@ -96,7 +102,7 @@ def test_code_for_a_fixed_number_of_predictors_passes_when_that_is_said():
         return honest.multiple([[u, v] for u, v in rows], y, cramer)
 
     check_multiple(plane, predictors=2)
-    with pytest.raises(AssertionError, match="right for 2 predictors, but not for 1"):
+    with pytest.raises(AssertionError, match="predictors= fixes their number"):
         check_multiple(plane)
 
 
@@ -140,3 +146,44 @@ def test_polyfit_passes():
 
 def test_scipy_passes():
     assert check_line(pytest.importorskip("scipy.stats").linregress, hard=True) is None
+
+
+def descent(x, y, steps=450):
+    """Gradient descent with a fixed step, which is right to about four digits."""
+    a = b = 0.0
+    for _ in range(steps):
+        misses = [a * u + b - v for u, v in zip(x, y)]
+        a, b = a - 0.02 * dot(misses, x) / len(x), b - 0.02 * mean(misses)
+    return a, b
+
+
+def test_a_search_is_judged_by_its_tolerance():
+    check_line(descent, tolerance=1e-3)
+    with pytest.raises(AssertionError, match="pass tolerance="):
+        check_line(descent)
+    with pytest.raises(AssertionError, match=r"off by \d\.\de-0[12] .* 1.0e-03 is allowed"):
+        check_line(lambda x, y: descent(x, y, steps=50), tolerance=1e-3)
+
+
+def test_a_search_keeps_the_identities_within_its_tolerance():
+    check_identities(descent, tolerance=1e-2)
+    with pytest.raises(AssertionError, match="Broken identity"):
+        check_identities(descent, tolerance=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("check", "f"),
+    [
+        (check_line, line),
+        (check_quadratic, honest.quadratic),
+        (check_multiple, honest.multiple),
+        (check_r_squared, lambda m, p: [honest.r_squared(m, p)]),
+    ],
+)
+def test_every_check_takes_a_tolerance(check, f):
+    def close(x, y):
+        return [value * (1 + 1e-4) for value in f(x, y)]
+
+    check(close, tolerance=1e-4)
+    with pytest.raises(AssertionError, match=r"1\.0e-06 is allowed"):
+        check(close, tolerance=1e-6)

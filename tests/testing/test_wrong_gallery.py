@@ -1,4 +1,4 @@
-"""Every wrong way to fit is caught, and its author is told what is likely to be wrong."""
+"""Every wrong way to fit is caught, and its author is told the slip, or else only what was seen."""
 
 import re
 from math import sqrt
@@ -99,19 +99,22 @@ LINES = {
     "abs": (slope(lambda sxy, sxx: abs(sxy) / sxx), "sign is lost"),
     "negated": (slope(lambda sxy, sxx: -sxy / sxx), "sign is wrong"),
     "never negative": (slope(lambda sxy, sxx: max(0, sxy / sxx)), "may be negative"),
-    "added epsilon": (slope(lambda sxy, sxx: sxy / (sxx + 1e-9)), "threshold or guard"),
-    "machine epsilon": (slope(lambda sxy, sxx: sxy / (sxx + 2.2e-16)), "threshold or guard"),
-    "threshold": (slope(lambda sxy, sxx: 0 if sxx < 1e-6 else sxy / sxx), "threshold or guard"),
-    "low threshold": (slope(lambda sxy, sxx: 0 if sxx < 1e-24 else sxy / sxx), "or guard"),
-    "at least 1": (slope(lambda sxy, sxx: sxy / max(sxx, 1)), "threshold or guard"),
-    "guard on sxy": (slope(lambda sxy, sxx: sxy / sxx if abs(sxy) > 1e-15 else 0), "or guard"),
-    "clipped": (slope(lambda sxy, sxx: max(-1e9, min(1e9, sxy / sxx))), "threshold or guard"),
+    "added epsilon": (slope(lambda sxy, sxx: sxy / (sxx + 1e-9)), "1e-09 is added to Σ(x − x̄)²"),
+    "machine epsilon": (slope(lambda sxy, sxx: sxy / (sxx + 2.2e-16)), "tried on a tiny x"),
+    "threshold": (slope(lambda sxy, sxx: 0 if sxx < 1e-6 else sxy / sxx), "x in small or large"),
+    "low threshold": (slope(lambda sxy, sxx: 0 if sxx < 1e-24 else sxy / sxx), "on a tiny x"),
+    "at least 1": (slope(lambda sxy, sxx: sxy / max(sxx, 1)), "tried on a few rows"),
+    "guard on sxy": (slope(lambda sxy, sxx: sxy / sxx if abs(sxy) > 1e-15 else 0), "y in small"),
+    "clipped": (slope(lambda sxy, sxx: max(-1e9, min(1e9, sxy / sxx))), "y in small or large"),
     "plus": (intercept(lambda x, y, a: mean(y) + a * mean(x)), "ȳ + a·x̄"),
     "means swapped": (intercept(lambda x, y, a: mean(x) - a * mean(y)), "means swapped"),
     "mean of y": (intercept(lambda x, y, a: mean(y)), "passes through the means"),
     "first point": (intercept(lambda x, y, a: y[0] - a * x[0]), "from the first point"),
     "medians": (intercept(lambda x, y, a: median(y) - a * median(x)), "from the medians"),
-    "by way of x̄": (intercept(lambda x, y, a: (mean(y) / mean(x) - a) * mean(x)), "moved above 0"),
+    "by way of x̄": (
+        intercept(lambda x, y, a: (mean(y) / mean(x) - a) * mean(x)),
+        "a mean of exactly 0",
+    ),
     "never 0": (intercept(lambda x, y, a: mean(y) - a * mean(x) or 0.001), "intercept = 0.001"),
     "swapped": (lambda x, y: line(x, y)[::-1], "return the slope first"),
     "rounded": (each_result(lambda v: round(v, 3)), "rounded to 3 decimals"),
@@ -122,23 +125,24 @@ LINES = {
     "last 50": (on_pairs(lambda pairs: pairs[-50:]), "Only the last 50 rows"),
     "thinned": (
         on_pairs(lambda pairs: pairs[:: 1 + len(pairs) // 100]),
-        "99 rows, but not for 100",
+        "tried on many rows",
     ),
     "no last row": (on_pairs(lambda pairs: pairs[:-1]), "last row is left out"),
     "no first row": (on_pairs(lambda pairs: pairs[1:]), "first row is left out"),
     "set": (on_pairs(set), "as a set does"),
     "dict": (on_pairs(lambda pairs: dict(pairs).items()), "as a dict does"),
-    "dict by y": (on_pairs(lambda pairs: {p[1]: p for p in pairs}.values()), "comes twice"),
-    "x capped": (lambda x, y: line([min(u, 1e9) for u in x], y), "in other units"),
+    "dict by y": (on_pairs(lambda pairs: {p[1]: p for p in pairs}.values()), "repeated values"),
+    "x capped": (lambda x, y: line([min(u, 1e9) for u in x], y), "tried on a huge x"),
     "x unsigned": (lambda x, y: line([abs(u) for u in x], y), "lost its signs"),
-    "no zeros": (on_pairs(lambda pairs: [p for p in pairs if all(p)]), "hold a 0"),
+    "no zeros": (on_pairs(lambda pairs: [p for p in pairs if all(p)]), "a value is 0"),
+    "no zero y": (on_pairs(lambda pairs: [p for p in pairs if p[1]]), "in which y is 0"),
     "no outliers": (on_pairs(without_outliers), "Broken identity"),
     "both sorted": (lambda x, y: line(sorted(x), sorted(y)), "sorted on its own"),
     "x sorted": (lambda x, y: line(sorted(x), y), "sorted on its own"),
     "whole data": (lambda x, y: line([int(u) for u in x], [int(v) for v in y]), "data was cut"),
-    "rounded data": (lambda x, y: line(x, [round(v, 6) for v in y]), "rounding along the way"),
-    "constant y": (by_correlation, "Here y is constant"),
-    "needs three": (lambda x, y: line(x, y) if len(x) > 2 else (0, 0), "2 rows have a fit too"),
+    "rounded data": (lambda x, y: line(x, [round(v, 6) for v in y]), "y in small"),
+    "constant y": (by_correlation, "tried on a constant y"),
+    "needs three": (lambda x, y: line(x, y) if len(x) > 2 else (0, 0), "tried on a few rows"),
     "in place": (centering_in_place, "changed its caller's x"),
     "nan": (lambda x, y: (float("nan"), 0), "It gave slope = nan"),
     "huge": (lambda x, y: (1e308, -1e308), "It gave slope = 1e+308"),
@@ -147,8 +151,8 @@ QUADRATICS = {
     "reversed": (lambda x, y: quadratic(x, y)[::-1], "reversed"),
     "a line": (lambda x, y: (*line(x, y)[::-1], 0), "best straight line"),
     "left centered": (lambda x, y: quadratic(centered(x), y), "Multiply them out"),
-    "guarded": (lambda x, y: quadratic(x, y, guarded), "threshold or guard"),
-    "ridge": (lambda x, y: quadratic(x, y, ridge), "threshold or guard"),
+    "guarded": (lambda x, y: quadratic(x, y, guarded), "tried on a tiny x"),
+    "ridge": (lambda x, y: quadratic(x, y, ridge), "x in small or large units"),
 }
 MULTIPLES = {
     "one at a time": (one_at_a_time, "one predictor alone"),
@@ -156,7 +160,7 @@ MULTIPLES = {
     "no ones": (lambda r, y: (0, *on_columns(list(zip(*r)), y)), "column of ones"),
     "no intercept": (lambda r, y: multiple(r, y)[1:], "must return 3 numbers (intercept, b₁, b₂)"),
     "mean of y": (lambda r, y: (mean(y), *multiple(r, y)[1:]), "This intercept is ȳ."),
-    "ridge": (lambda r, y: multiple(r, y, ridge), "threshold or guard"),
+    "ridge": (lambda r, y: multiple(r, y, ridge), "x in small or large units"),
     "distinct rows": (distinct_rows_only, "as a set does"),
     "in place": (adding_ones_in_place, "changed its caller's rows"),
 }
@@ -168,7 +172,7 @@ R_SQUAREDS = {
     "uncentered": (lambda m, p: 1 - sse(m, p) / dot(m, m), "around 0"),
     "bias forgiven": (lambda m, p: r_squared(centered(m), centered(p)), "constant bias"),
     "never negative": (lambda m, p: max(0, r_squared(m, p)), "may be negative"),
-    "epsilon": (lambda m, p: 1 - sse(m, p) / (sst(m) + 1e-12), "threshold or guard"),
+    "epsilon": (lambda m, p: 1 - sse(m, p) / (sst(m) + 1e-12), "small or large units"),
 }
 GALLERY = [
     pytest.param(check, f, advice, id=f"{check.__name__}: {name}")
@@ -192,7 +196,7 @@ def test_wrong_code_is_caught_and_its_slip_is_named(check, f, advice):
 @pytest.mark.parametrize("key", [lambda x: len(x), tuple, lambda x: None])
 def test_a_cache_with_a_poor_key_is_caught(key):
     answers = {}
-    with pytest.raises(AssertionError, match="depends on earlier calls"):
+    with pytest.raises(AssertionError, match="gave in an earlier call"):
         check_line(lambda x, y: answers.setdefault(key(x), line(x, y)))
 
 
@@ -209,16 +213,16 @@ def test_rows_kept_from_call_to_call_are_caught():
 
 def test_single_precision_is_caught():
     np = pytest.importorskip("numpy")
-    with pytest.raises(AssertionError, match="float32"):
+    with pytest.raises(AssertionError, match=r"off by .* 1\.0e-07 is allowed"):
         check_line(lambda x, y: line(np.float32(x), np.float32(y)))
 
 
-def test_a_loose_test_for_a_constant_y_is_named():
+def test_a_loose_test_for_a_constant_y_is_caught():
     def hasty(x, y):
         is_flat = all(abs(value - y[0]) <= 1e-5 * abs(y[0]) for value in y)
         return (0, y[0]) if is_flat else line(x, y)
 
-    with pytest.raises(AssertionError, match="takes it for constant"):
+    with pytest.raises(AssertionError, match="a nearly constant y"):
         check_line(hasty)
 
 
@@ -228,5 +232,62 @@ def test_significant_digits_are_not_taken_for_decimals():
 
 
 def test_a_result_that_is_only_close_is_called_so():
-    with pytest.raises(AssertionError, match="It is close"):
+    with pytest.raises(AssertionError, match="only meant to come close, pass tolerance="):
         check_line(lambda x, y: [value * (1 + 1e-5) for value in line(x, y)])
+
+
+def without(is_dropped):
+    return on_pairs(lambda pairs: [(u, v) for u, v in pairs if not is_dropped(u, v)])
+
+
+NO_USUAL_SLIP = {
+    "a code for a missing y": without(lambda u, v: v == -999),
+    "a code for a missing x": without(lambda u, v: u == 99),
+    "a large y": without(lambda u, v: abs(v) > 100),
+    "an x of 0": without(lambda u, v: u == 0),
+    "a y of 0 beside an x of 0": without(lambda u, v: u == v == 0),
+    "outliers": on_pairs(without_outliers),
+    "thinned": on_pairs(lambda pairs: pairs[:: 1 + len(pairs) // 100]),
+    "an odd row out": on_pairs(lambda pairs: pairs[:-1] if len(pairs) == 8 else pairs),
+    "a repeated y": on_pairs(lambda pairs: {p[1]: p for p in pairs}.values()),
+    "a threshold on sxy": slope(lambda sxy, sxx: sxy / sxx if abs(sxy) > 1e-15 else 0),
+    "a threshold on sxx": slope(lambda sxy, sxx: 0 if sxx < 1e-24 else sxy / sxx),
+    "small slopes lose their sign": slope(
+        lambda sxy, sxx: abs(sxy / sxx) if sxx < 1 else sxy / sxx
+    ),
+}
+
+
+@pytest.mark.parametrize("f", NO_USUAL_SLIP.values(), ids=list(NO_USUAL_SLIP))
+def test_a_slip_that_fits_only_the_example_is_not_named(f):
+    with pytest.raises(AssertionError) as caught:
+        check_line(f)
+    assert str(caught.value).splitlines()[-1].startswith("It first failed when it was tried on")
+
+
+@pytest.mark.parametrize("truncated", ["x", "y"])
+def test_code_that_keeps_whole_numbers_whole_is_caught(truncated):
+    def into_the_same_type(values):
+        return [type(values[0])(value) for value in centered(values)]
+
+    def f(x, y):
+        xc = into_the_same_type(x) if truncated == "x" else centered(x)
+        yc = into_the_same_type(y) if truncated == "y" else centered(y)
+        return through_the_means(x, y, dot(xc, yc) / dot(xc, xc))
+
+    with pytest.raises(AssertionError, match="whole numbers of type int") as caught:
+        check_line(f)
+    assert set(map(type, getattr(caught.value, truncated))) == {int}
+
+
+def test_centering_into_an_array_of_ints_is_caught():
+    np = pytest.importorskip("numpy")
+
+    def f(rows, y):
+        xc = np.zeros_like(rows)
+        xc[:] = rows - np.mean(rows, axis=0)
+        slopes = np.linalg.solve(xc.T @ xc, xc.T @ (y - np.mean(y)))
+        return np.mean(y) - np.mean(rows, axis=0) @ slopes, slopes
+
+    with pytest.raises(AssertionError, match="whole numbers of type int"):
+        check_multiple(f)
