@@ -27,7 +27,7 @@ Test = Callable[[Rows], object]
 
 _PLAIN_MISS = 1e-5  # An example that is only just wrong would look like bad luck.
 _CLOSE = 0.01  # A miss below this share of the scale still has some digits right.
-_PATIENCE = 3  # seconds to look for simpler data
+_PATIENCE = 5  # seconds to look for simpler data
 # Longer data fails because it is long, and trying it row by row would only be slow.
 _FEW_ROWS, _FEW_VALUES = 40, 30
 

@@ -68,6 +68,7 @@ def test_anywhere_between(f, df1, df2):
 def test_the_ends():
     assert (t_p_value(0, 5), t_p_value(1e-200, 5), t_p_value(1e200, 5)) == (1, 1, 0)
     assert (t_p_value(-inf, 5), f_p_value(inf, 2, 5), f_p_value(-1, 2, 5)) == (0, 0, 1)
+    assert t_p_value(inf, 5) == 0
     assert (t_quantile(0, 5), t_quantile(1, 5), f_quantile(1e-300, 1, 1)) == (inf, 0, inf)
     assert all(map(isnan, [t_p_value(nan, 5), f_p_value(nan, 2, 5), t_quantile(nan, 5)]))
 
@@ -92,6 +93,8 @@ def test_t_with_infinite_freedom_is_normal(area):
         (f_p_value, ([2], 1, 5), "f must be one number"),
         (f_p_value, (2, None, 5), "freedom must be one number"),
         (f_p_value, (2, inf, inf), "Only one of"),
+        (f_p_value, (2, 10**9 + 1, 10**9 + 1), "may be above 1,000,000,000"),
+        (t_quantile, (1.01, 5), "from 0 to 1"),
         (t_quantile, (95, 5), "from 0 to 1"),
         (f_quantile, (-0.1, 2, 5), "from 0 to 1"),
     ],
@@ -99,3 +102,18 @@ def test_t_with_infinite_freedom_is_normal(area):
 def test_bad_arguments_are_refused(function, arguments, message):
     with pytest.raises(RegressionError, match=message):
         function(*arguments)
+
+
+def test_both_degrees_of_freedom_may_be_at_their_limit():
+    assert f_p_value(1, 10**9, 10**9) == pytest.approx(0.5, rel=1e-11)
+
+
+@pytest.mark.parametrize("df", [39, 40, 41])
+def test_no_digit_is_lost_where_stirlings_series_takes_over(df):
+    assert abs(t_p_value(2, df) / tail_and_density(4, 1, df)[0] - 1) < 1e-13
+
+
+@pytest.mark.parametrize("df", [1, 5, 1000])
+def test_a_quantile_of_nearly_the_whole_area_keeps_its_digits(df):
+    rest = 2.0**-53
+    assert f_quantile(1 - rest, 3, df) * f_quantile(rest, df, 3) == pytest.approx(1, rel=1e-15)

@@ -19,6 +19,7 @@ from pureregress.engine.exact import (
     reduced,
     take,
 )
+from pureregress.engine.hypotheses import Statement, wald_test
 from pureregress.engine.inference import Inference
 from pureregress.engine.least_squares import LeastSquares
 from pureregress.engine.matrix import ModelMatrix
@@ -136,3 +137,50 @@ def test_a_matrix_has_no_inverse_if_its_noise_could_make_it_singular():
     assert elimination.invert([Column([1, 2]), Column([2, 4])]) is None
     assert elimination.invert(matrix, [Column([0, 0]), Column([0, 199], 10_000)]) is None
     assert elimination.invert(matrix, [Column([0, 0]), Column([0, 198], 10_000)]) is not None
+
+
+def test_three_independent_statements_about_three_coefficients_fix_them_all():
+    columns = [[1, 2, 4, 7, 3, 9], [5, 1, 3, 2, 8, 4], [0, 1, 1, 5, 2, 2], [2, 3, 6, 7, 4, 12]]
+    model = pr.lm("y ~ a + b + c", dict(zip("abcy", columns)))
+    test = model.test("a + b + c = 0", "6*a + 3*b + 2*c = 0", "6*a + 4*b + 3*c = 0")
+    assert test.f_statistic == model.f_statistic
+
+
+def test_as_many_statements_as_the_limit_are_taken():
+    inference = Inference(solved(X, X), ["1", "x"])
+    statements = [Statement({k: Fraction(1)}) for k in range(251)]
+    assert wald_test(inference, statements[:250]).df == 250
+    with pytest.raises(pr.RegressionError, match="at most 250 statements"):
+        wald_test(inference, statements)
+
+
+def test_long_integers_in_any_predictor_make_a_model_wide_and_those_in_y_do_not():
+    long = Column([1, 2, 4, 2**40_000])
+    assert [bool(solved(*c).doubt) for c in ([X, long, Y], [X, Z, long])] == [True, False]
+
+
+def test_a_wide_model_holds_new_rows_to_an_exact_tie(monkeypatch):
+    monkeypatch.setattr(elimination, "_A_TENTH_OF_A_SECOND", 0)
+    a = [value * 10**22 for value in X.integers]
+    model = pr.lm("y ~ a + twice", {"a": a, "twice": [2 * v for v in a], "y": floats(Y)})
+    assert model.predict({"a": [0], "twice": [0]}) == [model.coefficients["(Intercept)"]]
+    with pytest.raises(pr.RegressionError, match="cannot estimate"):
+        model.predict({"a": [0], "twice": [1]})
+
+
+def test_the_sums_of_the_whole_less_a_part_are_those_of_the_rest():
+    first, others = (Sums.of([take(c, rows) for c in (X, Z, Y)]) for rows in ([0], [1, 2, 3]))
+    assert Sums.of([X, Z, Y]).minus(first) == others
+
+
+def test_the_robust_variance_of_a_mean_is_that_of_its_leave_one_out_errors():
+    """The errors are −3, −1 and 4, each over 1 − 1/3. Their squares sum to 58.5, over n² = 9."""
+    model = pr.lm("y ~ 1", {"y": [1, 3, 8]}, robust=True)
+    assert model.covariance == {"(Intercept)": {"(Intercept)": 6.5}}
+
+
+@pytest.mark.parametrize(("limit", "has_test"), [(2, True), (1, False)])
+def test_the_robust_f_test_takes_slopes_up_to_the_limit(limit, has_test, monkeypatch):
+    monkeypatch.setattr("pureregress.engine.robust.MAX_STATEMENTS", limit)
+    data = {"a": [1, 2, 4, 7, 3, 9], "b": [5, 1, 3, 2, 8, 4], "y": [2, 3.5, 6, 7.5, 4, 12]}
+    assert math.isfinite(pr.lm("y ~ a + b", data, robust=True).f_statistic) == has_test

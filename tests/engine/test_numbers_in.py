@@ -1,6 +1,9 @@
 """What each kind of number means, and what is refused."""
 
 import copy
+import inspect
+import sys
+import typing
 from decimal import Decimal
 from fractions import Fraction
 from math import inf, isnan, nan
@@ -13,14 +16,18 @@ from hypothesis import strategies as st
 import pureregress as pr
 from pureregress import core
 from pureregress.core import Column
+from pureregress.engine import basics, conversion, elimination, rank, sums
 from pureregress.engine.conversion import to_column
 from pureregress.engine.exact import (
+    close_root,
     concatenate,
     is_whole,
+    log10_of,
     log_of_ratio,
     sqrt,
     take,
 )
+from pureregress.limits import MAX_DENOMINATOR_DIGITS
 
 
 def exactly(values):
@@ -46,6 +53,10 @@ def test_a_column_means_what_the_rule_says(values):
         [0.1, 0.1234567890123456],
         [0.0, 1 / 3, 1e-300, 1e300],
         [1e22, 0.1],
+        [10**15 + 1, 0.1],
+        [1.0, 2.0, 3.0, 4.0, 1.234567890123456],
+        [0.0, 1e-5 / 3],
+        [Decimal(0), 0.1],
         [1e308, 1e308],
     ],
 )
@@ -231,3 +242,72 @@ def test_a_system_with_a_zero_on_the_diagonal_is_solved():
 @given(oracle.columns(4) | st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1))
 def test_the_quick_way_to_a_column_gives_the_cores_column(values):
     assert exactly(values) == list(core.exact(values))
+
+
+def test_degree_0_is_the_mean():
+    assert pr.solve(*pr.normal_equations([1, 2, 3], [2, 4, 9], degree=0)) == [5]
+
+
+def test_two_rows_have_a_covariance():
+    assert pr.covariance([1, 3], [2, 8]) == 6
+
+
+def test_numpys_scalars_may_be_missing_and_its_arrays_are_no_values():
+    np = pytest.importorskip("numpy")
+    assert pr.fit(range(3), [1, np.float16("nan"), np.float64(2.5)]).slope == 0.75
+    with pytest.raises(pr.RegressionError, match="is not a number"):
+        pr.mean([1, np.array([nan])])
+
+
+def test_fractions_may_have_a_denominator_right_up_to_the_limit():
+    tiny = Fraction(1, 10**MAX_DENOMINATOR_DIGITS)
+    assert exactly([tiny, 1]) == [tiny, 1]
+
+
+@pytest.mark.parametrize(
+    ("values", "denominator"),
+    [
+        ([Decimal(3), Decimal(0), 2.0], 1),
+        ([Fraction(1, 3), None], 3),
+        ([1 / 3, 1.0], 2**54),
+        ([2.0**60, 2.0**61], 1),
+    ],
+)
+def test_a_columns_integers_are_no_longer_than_they_need_be(values, denominator):
+    assert to_column(values)[0].denominator == denominator
+
+
+@given(st.fractions(0, 10**6), st.integers(-200, 200))
+def test_a_root_to_work_on_with_is_exact_or_good_to_128_bits(value, exponent):
+    value *= Fraction(10) ** exponent
+    assert close_root(value**2) == value
+    assert 0 <= value - close_root(value) ** 2 <= value / 2**125
+
+
+def test_a_root_to_work_on_with_is_not_much_longer_than_asked():
+    for value in (Fraction(2), Fraction(2 * 10**20), Fraction(1, 2), Fraction(9, 2)):
+        assert close_root(value, bits=64).numerator.bit_length() <= 66
+
+
+def test_a_coefficient_of_0_has_a_t_of_0_without_a_sign():
+    assert repr(pr.fit([1, 2, 3], [1, 0, 1]).t_values["x"]) == "0.0"
+
+
+def test_the_order_of_size_of_any_number_is_known():
+    assert log10_of(Fraction(-(10**900), 10**100)) == pytest.approx(800)
+    assert log10_of(Fraction(0)) < log10_of(Fraction(1, 10**5000))
+
+
+@pytest.mark.skipif(sys.version_info < (3, 10), reason="int | float cannot be evaluated there")
+def test_annotations_can_be_read_at_run_time():
+    """Tools that document or validate a call do this."""
+    modules = [core, basics, conversion, elimination, rank, sums]
+    functions = [f for m in modules for _, f in inspect.getmembers(m, inspect.isfunction)]
+    for function in [*functions, sums.Sums.of]:
+        for name, hint in typing.get_type_hints(function, localns={"Sums": sums.Sums}).items():
+            assert ("None" in repr(hint)) == ("None" in function.__annotations__[name]), function
+
+
+def test_a_root_beyond_floats_is_refused_with_its_size():
+    with pytest.raises(pr.RegressionError, match="about 1e401,"):
+        sqrt(Fraction(4 * 10**400) ** 2)

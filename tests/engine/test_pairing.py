@@ -22,3 +22,8 @@ def test_equal_labels_pass_whatever_their_type_and_so_does_all_that_has_no_index
     retyped = frame.y.set_axis(pd.Index([0, 1, 2, 3], dtype="Int64"))
     named = {"a": frame, "b": retyped, "c": None, "d": "1/x", "e": [1], "f": frame.x.to_numpy()}
     assert check_same_index(named) is None
+
+
+def test_a_dict_of_series_has_their_index(frame):
+    with pytest.raises(RegressionError, match="different pandas indexes"):
+        check_same_index({"data": {"k": [1] * 4, "x": frame.x}, "weights": frame.x[::-1]})

@@ -7,7 +7,10 @@ from datetime import datetime, timedelta
 import pytest
 
 import pureregress as pr
+from pureregress import core
 from pureregress.engine import elimination
+from pureregress.engine.exact import DOUBLE
+from pureregress.engine.rank import varies_in_last_digits
 
 Y = [3.1, 4.0, 7.2, 6.4, 5.9, 9.3]
 CELSIUS = [5.5, 11.8, 19.7, 33.1, 27.3, -2.9]
@@ -121,3 +124,42 @@ def test_a_left_out_total_of_computed_floats_can_be_predicted_with():
     assert (model.aliased, model.predict(data)) == (["total"], model.fitted)
     with pytest.raises(pr.RegressionError, match="cannot estimate"):
         model.predict({**data, "total": data["c"]})
+
+
+@pytest.mark.parametrize(("code", "bits"), [("f", 24), ("d", 53)])
+def test_whole_floats_are_exact_up_to_the_last_that_has_both_neighbours(code, bits):
+    assert pr.slope(array(code, [2**bits - 2, 2**bits]), [0, 1]) == 0.5
+    with pytest.raises(pr.RegressionError, match="constant up to rounding"):
+        pr.slope(array(code, [2**bits, 2**bits + 2]), [0, 1])
+
+
+@pytest.mark.filterwarnings("ignore:x varies only")
+def test_float32_is_constant_within_one_part_in_a_million_and_other_floats_are_not():
+    assert pr.slope(array("f", [1.5, 1.5 + 2**-18]), [0, 1]) == 2**18
+    assert pr.slope(array("d", [1.5, 1.5 + 2**-19]), [0, 1]) == 2**19
+    with pytest.raises(pr.RegressionError, match="constant up to rounding"):
+        pr.slope(array("f", [1.5, 1.5 + 2**-19]), [0, 1])
+
+
+def test_small_units_are_not_taken_for_last_digits(recwarn):
+    assert pr.slope([1e-9, 3e-9], [0, 1]) == 5e8
+    assert not recwarn
+
+
+@pytest.mark.parametrize(
+    ("start", "steps", "step", "is_named"),
+    [
+        (1000, (1, 5), 2**-11, True),
+        (1000, (1, 6), 2**-11, False),
+        (1000, (0, 1), 2**-10, False),
+        (4, (0, 1), 2**-11, True),
+        (2, (0, 1), 2**-11, False),
+    ],
+)
+def test_a_few_fine_binary_steps_far_from_0_are_named(start, steps, step, is_named, recwarn):
+    assert pr.slope([start + k * step for k in steps], steps) == 1 / step
+    assert bool(recwarn) == is_named
+
+
+def test_a_constant_is_not_said_to_vary_in_its_last_digits():
+    assert not varies_in_last_digits(0, DOUBLE, core.exact([0.1, 0.1]))
