@@ -83,6 +83,13 @@ def test_the_slope_solves_the_normal_equations(data):
 
 
 @given(lines)
+def test_the_deviation_is_the_root_of_the_sample_variance(data):
+    """s = √(Σ(x − x̄)² / (n − 1))"""
+    x, _ = data
+    assert core.describe(x)["std"] == root(squares(centered(x)) / (len(x) - 1))
+
+
+@given(lines)
 def test_the_slope_is_r_times_the_ratio_of_deviations(data):
     """a = r·sy / sx. Three rounded roots go in, so this holds to the last few bits."""
     x, y = data

@@ -72,9 +72,8 @@ def _check(candidate: Candidate, hard: bool) -> None:
         kinds |= samples.extreme(task)
     for kind, rows in _announced(candidate, kinds):
         attempt = candidate.judge(rows)
-        if attempt.fault and not (
-            kind == samples.TINY_X and _is_a_solvers_limit(task, rows, attempt)
-        ):
+        is_excused = kind == samples.TINY_X and _is_a_solvers_limit(task, rows, attempt)
+        if attempt.fault and not is_excused:
             reject(candidate, kind, rows, attempt)
 
 

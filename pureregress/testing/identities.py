@@ -41,10 +41,8 @@ class Fitter:
     def __init__(self, candidate: Candidate, task: FitTask, rows: Rows) -> None:
         self.candidate, self.task, self.fitted = candidate, task, cache(self._fitted)
         rounding = _ROUNDING * task.constant_first(task.scales(rows))[0]
-        # How far honest code may be out in a fitted value.
-        self.allowance = (
-            0 if candidate.exact else candidate.tolerance * reach(y_of(rows)) + rounding
-        )
+        in_floats = candidate.tolerance * reach(y_of(rows)) + rounding
+        self.allowance = 0 if candidate.exact else in_floats  # How far a fitted value may be out.
 
     def _fitted(self, rows: Rows) -> list[float]:
         attempt = self.candidate.call(rows)

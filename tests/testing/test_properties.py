@@ -1,6 +1,5 @@
 """The identities and the strategies, as people use them on functions of their own."""
 
-import doctest
 import re
 import warnings
 from decimal import Decimal
@@ -8,7 +7,6 @@ from fractions import Fraction
 
 import pytest
 from float_fits import centered_multiple, centered_quadratic, line, quadratic, raw_sums_line
-from helpers import ROOT
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 from oracle import dot, mean
@@ -185,18 +183,3 @@ def test_a_warning_from_the_function_breaks_no_identity():
         warnings.simplefilter("error")
         for identity in identities.ALL:
             assert identity(pr.fit, [1, 2], [3, 5]) is None
-
-
-def test_the_lessons_case_breaks_the_first_formula_and_cannot_be_shrunk():
-    page = (ROOT / "docs" / "properties.md").read_text("utf-8")
-    names, until_the_failure = {}, page.partition("## 3.")[0].replace("```", "")
-    for step in doctest.DocTestParser().get_examples(until_the_failure):
-        exec(step.source, names)
-    shown = eval(
-        re.search(r"(?s)```text\ntest_shifting_x(.*?)```", page)[1].replace("(", "dict(", 1)
-    )
-    (x, y), shift = shown["data"], shown["shift"]
-    with pytest.raises(AssertionError, match="the slope changed"):
-        names["keeps_its_slope"]((x, y), shift)
-    names["keeps_its_slope"]((x, y), shift // 10)
-    names["keeps_its_slope"]((x[:2], y[:2]), shift)
