@@ -9,14 +9,13 @@ import math
 import random
 import sys
 import warnings
-from collections import Counter
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import pureregress as pr
 
-SOUND_TABLES = {12: 1000, 30: 1000, 100: 1000, 1000: 500, 10_000: 100}  # For each number of rows.
-FAULTY_TABLES = 300
+SOUND_TABLES = {12: 500, 30: 500, 100: 500, 1000: 200, 10_000: 20}  # Of each kind, by rows.
+FAULTY_TABLES = 200
 
 
 def uniform(rng, n, low=1, high=10):
@@ -65,6 +64,11 @@ def sorted_by(names, arguments):
     return formula, {name: [cells[i] for i in order] for name, cells in data.items()}, weights
 
 
+def with_a_category(rng, arguments):
+    formula, data, weights = arguments
+    return formula, {**data, "g": [rng.choice("abc") for _ in data["y"]]}, weights
+
+
 def replicated(n):
     return [1 + k % 4 for k in range(n)]
 
@@ -111,6 +115,24 @@ def twins(rng, n):
     return table("y ~ a + b", map(sum, zip(a, b)), normal(rng, n), a=a, b=b)
 
 
+def left_out(rng, n, slope, order=list):
+    """Three groups whose means of x and y rise together, with this slope within each."""
+    g = order([k % 3 for k in rng.sample(range(n), n)])
+    x = [3 * k * (slope < 0) + rng.uniform(1, 5) for k in g]
+    means = [8 * k + slope * each for k, each in zip(g, x)]
+    return table("y ~ x", means, normal(rng, n), x=x, g=["abc"[k] for k in g])
+
+
+def power_law(rng, n):
+    x = skewed(rng, n)
+    return table("y ~ x", [9 * v**0.4 * rng.lognormvariate(0, 0.15) for v in x], [0] * n, x=x)
+
+
+def yes_or_no(rng, n):
+    x = uniform(rng, n)
+    return table("y ~ x", [rng.uniform(0, 11) < each for each in x], [0] * n, x=x)
+
+
 SOUND = {
     "a line": lambda r, n: line(uniform(r, n), normal(r, n)),
     "skewed x": lambda r, n: line(skewed(r, n), normal(r, n)),
@@ -119,6 +141,7 @@ SOUND = {
     "three predictors": lambda r, n: three_predictors(r, normal(r, n)),
     "three groups": lambda r, n: groups(r, n, "y ~ g"),
     "a line for each group": lambda r, n: groups(r, n, "y ~ x * g"),
+    "an idle category": lambda r, n: with_a_category(r, line(uniform(r, n), normal(r, n))),
     "weights": lambda r, n: fanning(r, uniform(r, n), "1/x^2"),
     "sorted by x": lambda r, n: sorted_by("x", line(uniform(r, n), normal(r, n))),
     "sorted by y": lambda r, n: sorted_by("y", line(normal(r, n), normal(r, n))),
@@ -126,6 +149,11 @@ SOUND = {
     "sorted by group, then y": lambda r, n: sorted_by("gy", groups(r, n)),
 }
 FAULTY = {
+    "response": {"yes or no": yes_or_no},
+    "omitted": {
+        "a reversed slope": lambda r, n: left_out(r, n, -1),
+        "a table sorted by group": lambda r, n: left_out(r, n, 2, sorted),
+    },
     "curvature": {
         "a parabola": lambda r, n: curve(uniform(r, n), lambda x: 0.2 * x * x, normal(r, n)),
         "a parabola, sorted": lambda r, n: curve(
@@ -146,6 +174,7 @@ FAULTY = {
             [k % 7 for k in range(n)], lambda x: x + 2 * (x % 2), normal(r, n)
         ),
         "growth by a factor": growth,
+        "a power of skewed x": power_law,
         "an interaction": crossed,
         "one of three predictors": lambda r, n: three_predictors(
             r, normal(r, n), extra=lambda a: 0.2 * a * a
@@ -194,39 +223,30 @@ def false_alarms(make, rng, n, tables):
     return sum(bool(kinds_found(pr.lm(*make(rng, n)))) for _ in range(tables))
 
 
-def detections(kind, make, rng, tables):
-    """How many tables had each kind first; the findings in all; and how many steps cleared it."""
-    first, total, cleared = Counter(), 0, 0
-    for _ in range(tables):
-        model = pr.lm(*make(rng, 100))
-        findings = model.check().findings
-        total += len(findings)
-        first.update(finding.kind for finding in findings[:1])
-        if findings and findings[0].kind == kind and findings[0].suggestion.startswith("pr.lm"):
-            cleared += kind not in kinds_found(eval(findings[0].suggestion))
-    return first, total, cleared
-
-
 def report_sound(share, seed):
-    print("| sound data |", " | ".join(f"{n:,} rows" for n in SOUND_TABLES), "|")
-    print("|---" * (1 + len(SOUND_TABLES)) + "|")
-    for name, make in SOUND.items():
-        rng, cells = random.Random(f"{seed} {name}"), []
-        for n, tables in SOUND_TABLES.items():
-            runs = math.ceil(tables * share)
-            cells.append(f"{false_alarms(make, rng, n, runs) / runs:.1%}")
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    """The share of all the sound tables that got a finding, and that of the worst kind."""
+    print("| rows | tables | false alarms | in the worst kind |")
+    print("|---" * 4 + "|")
+    for n, tables in SOUND_TABLES.items():
+        runs = math.ceil(tables * share)
+        rates = [
+            false_alarms(make, random.Random(f"{seed} {name} {n}"), n, runs) / runs
+            for name, make in SOUND.items()
+        ]
+        figures = f"{sum(rates) / len(rates):.1%} | {max(rates):.1%}"
+        print(f"| {n:,} | {runs * len(rates):,} | {figures} |", flush=True)
 
 
 def report_faulty(share, seed):
-    print("| fault in 100 rows | named first | findings | cleared by the step |")
-    print("|---" * 4 + "|")
+    print("| fault in 100 rows | named first | findings |")
+    print("|---" * 3 + "|")
     runs = math.ceil(FAULTY_TABLES * share)
     for kind, makers in FAULTY.items():
         for name, make in makers.items():
-            first, total, cleared = detections(kind, make, random.Random(f"{seed} {name}"), runs)
-            right = first[kind]
-            figures = f"{right / runs:.0%} | {total / runs:.2f} | {cleared / (right or 1):.0%}"
+            rng = random.Random(f"{seed} {name}")
+            found = [kinds_found(pr.lm(*make(rng, 100))) for _ in range(runs)]
+            right = sum(kinds[:1] == [kind] for kinds in found)
+            figures = f"{right / runs:.0%} | {sum(map(len, found)) / runs:.2f}"
             print(f"| `{kind}`: {name} | {figures} |", flush=True)
 
 

@@ -7,27 +7,34 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from ..document import Block, Code, Document, Grid, Heading, Lines, Picture, Statistics, Title
-from ..document.wording import counted, listed, p_value, significant
+from ..document.wording import counted, p_value, significant
+from ..engine.exact import to_float
 from ..models.json_values import jsonable
 from ..models.result import Result
+from .assumptions import is_sorted_by_y
 from .classical import Outcome, breusch_pagan, lack_of_fit, shapiro_wilk
-from .dependence import is_sorted_by_y
 from .diagnosis import FEWEST_DEGREES_OF_FREEDOM, diagnose
-from .doubt import Doubt
 from .durbin_watson import durbin_watson
-from .outliers import named
-from .steps import Spelling, in_python
-from .strays import rows_of_leverage_one
+from .outliers import caution_about
+from .remedies import HINT, Fault, Spelling, in_python
 from .trial import Trial
+from .unusual_rows import (
+    FOR_THE_REPORT,
+    UnusualRow,
+    most_unusual,
+    named,
+    unusual_blocks,
+)
 
 # Each test's name, what it looks for, and the kind of finding that goes with it.
 _TESTS = {
     "lack_of_fit": ("Lack of fit", "a wrong shape", "curvature"),
     "breusch_pagan": ("Breusch–Pagan", "unequal spread", "spread"),
-    "durbin_watson": ("Durbin–Watson", "alike neighbours", "dependence"),
+    "durbin_watson": ("Durbin–Watson", "autocorrelation", "dependence"),
     "shapiro_wilk": ("Shapiro–Wilk", "a shape that is not normal", "normality"),
 }
 _FEW_ROWS = 20
+_MOST_VIFS = 10
 
 
 class Finding(NamedTuple):
@@ -38,21 +45,24 @@ class Finding(NamedTuple):
 
 
 class Checkup(Document):
-    """Whether to trust a fit. `findings` has the most important first."""
+    """Whether to trust a fit. `findings` has the most important first.
+
+    Those are found at once. The tests, the unusual rows and the VIFs wait until they are wanted.
+    """
 
     def __init__(self, result: Result, spell: Spelling | None = None) -> None:
         spell = spell or partial(in_python, result)
         self._result, self._spell, self.inputs = result, spell, list(result.record.files)
-        self._fit = Trial.of(result) if result.has_rows else None
-        doubts = diagnose(self._fit) if self._fit else []
-        self._doubts = [doubt for doubt in doubts if not doubt.is_allowed_for]
-        self.findings = list(map(self._finding, self._doubts))
-        self.allowed_for = [self._finding(doubt) for doubt in doubts if doubt.is_allowed_for]
+        self._fit = Trial(result) if result.has_rows else None
+        faults = diagnose(self._fit) if self._fit else []
+        self._faults = [fault for fault in faults if not fault.is_allowed_for]
+        self.findings = list(map(self._finding, self._faults))
+        self.allowed_for = [self._finding(fault) for fault in faults if fault.is_allowed_for]
 
-    def _finding(self, doubt: Doubt) -> Finding:
-        suggestion = "" if doubt.is_allowed_for else self._spell(doubt.remedy)
-        numbers = list(map(self._result.frame.origin.number, doubt.rows))
-        return Finding(doubt.kind, doubt.message, suggestion, numbers)
+    def _finding(self, fault: Fault) -> Finding:
+        suggestion = "" if fault.is_allowed_for else self._spell(fault.remedy)
+        numbers = list(map(self._result.frame.origin.number, fault.rows))
+        return Finding(fault.kind, fault.message, suggestion, numbers)
 
     @cached_property
     def _why_not(self) -> str:
@@ -87,36 +97,52 @@ class Checkup(Document):
         return tests
 
     @cached_property
+    def unusual_rows(self) -> list[UnusualRow]:
+        """Those with the largest residual and the largest Cook's distance, finding or not."""
+        return most_unusual(self._fit) if self._fit and not self._why_not else []
+
+    @property
+    def vif(self) -> dict[str, float]:
+        """That of each coefficient, if there are several predictors."""
+        design, solution = self._result.design, self._result.solution
+        if len(design.predictor_names) < 2:
+            return {}
+        return {design.names[k]: to_float(solution.inflation(k)) for k in solution.kept if k}
+
+    @cached_property
+    def _caution(self) -> str:
+        is_due = not self.findings and not self._why_not
+        return caution_about(self._fit) if self._fit and is_due else ""
+
+    @cached_property
     def notes(self) -> list[str]:
-        """What could not be looked at, and why."""
+        """What could not be looked at or should be kept in mind, and why."""
         if not self._fit or self._why_not:
             return [f"The residuals could not be checked: {self._why_not}."]
         return list(self._notes(self._fit))
 
-    @cached_property
-    def _sample(self) -> Trial:
-        assert self._fit
-        return self._fit.sample()
-
-    @cached_property
-    def _is_sorted(self) -> bool:
-        return is_sorted_by_y(self._sample)
-
     def _notes(self, fit: Trial) -> Iterator[str]:
-        sample = self._sample
-        named_already = {row for doubt in self._doubts for row in doubt.rows}
-        if hit := [row for row in rows_of_leverage_one(sample) if row not in named_already]:
+        if self._caution:
+            yield f"{self._caution} Make sure that it is no slip, and compare the fit without it."
+        named_already = {row for fault in self._faults for row in fault.rows}
+        if hit := [row for row in fit.rows_of_leverage_one if row not in named_already]:
             yield (
-                f"{named(fit.frame.origin, hit)} could not be checked: the fit passes through "
+                f"{named(self._result, hit)} could not be checked: the fit passes through "
                 "such a row whatever it holds, as it does through the only row of a level."
             )
-        if self._is_sorted:
+        sample = fit.sample()
+        if is_sorted_by_y(sample):
             yield (
                 f"Dependence was not looked for, and Durbin–Watson means nothing here: the rows "
                 f"are sorted by {self._result.response}, all through or within groups."
             )
         if sample is not fit:
-            yield f"Stray rows were sought in all the rows, and patterns in {sample.n:,}."
+            yield f"Outliers were sought in all the rows, and patterns in {sample.n:,}."
+        if fit.n > fit.most_suspects(FOR_THE_REPORT):
+            yield (
+                "Cook's distance was worked out only for the larger residuals, and for the ends "
+                "of each predictor."
+            )
         if fit.n < _FEW_ROWS and not self.findings:
             yield f"In only {fit.n} rows, a fault has to be glaring to show."
 
@@ -125,6 +151,8 @@ class Checkup(Document):
         values = {
             "findings": [finding._asdict() for finding in self.findings],
             "allowed_for": [finding._asdict() for finding in self.allowed_for],
+            "unusual_rows": [row._asdict() for row in self.unusual_rows],
+            "vif": self.vif,
             "tests": self.tests,
             "notes": self.notes,
         }
@@ -138,7 +166,7 @@ class Checkup(Document):
         title = Title(f"A check of {self._result.design.formula}, fitted to {rows}")
         if self._why_not:
             return [title, *self.verdict()]
-        return [title, *self.verdict(), *self._table()]
+        return [title, *self.verdict(), *self._rows_and_vifs(), *self._table()]
 
     def verdict(self) -> list[Block]:
         """The findings in full, and the notes."""
@@ -151,23 +179,20 @@ class Checkup(Document):
         blocks += [f"Allowed for: {finding.message}" for finding in self.allowed_for]
         if not self.findings and not self._why_not:
             blocks.append(
-                f"Nothing {'else ' if self.allowed_for else ''}was found. The check looked for "
-                f"{listed(self._looked_for())}. That is no proof that the model is right: a small "
-                "fault can hide, and no check can see a predictor that is missing or a sample "
-                "that is unfair."
+                f"No {'other ' if self.allowed_for else ''}clear fault was found. That is no proof "
+                "that the model is right: a small fault can hide, and no check can see a "
+                "predictor that was not measured, or a sample that is unfair."
             )
         return [*blocks, Lines(self.notes)] if self.notes else blocks
 
-    def _looked_for(self) -> list[str]:
-        design, faults = self._result.design, ["outliers"]
-        if design.terms:
-            faults = ["a bend", "unequal spread", "outliers", "a row that decides the fit"]
-        if not self._is_sorted:
-            faults.append("dependence between neighbouring rows")
-        faults.append("errors that are not normal")
-        if len(design.predictor_names) > 1:
-            faults.append("predictors that follow from each other")
-        return faults
+    def _rows_and_vifs(self) -> list[Block]:
+        blocks, vif = unusual_blocks(self._result, self.unusual_rows), self.vif
+        if vif:
+            largest = set(sorted(vif, key=vif.__getitem__)[-_MOST_VIFS:])
+            rows = [[name, significant(vif[name], 3)] for name in vif if name in largest]
+            title = "VIF" if len(rows) == len(vif) else "largest VIFs"
+            blocks += [Heading("Variance inflation"), Grid([["coefficient", title], *rows])]
+        return blocks
 
     def _table(self) -> list[Block]:
         rows, remarks = [["test", "looks for", "statistic", "p"]], []
@@ -180,22 +205,25 @@ class Checkup(Document):
             rows.append(
                 [name, purpose, significant(outcome.statistic, 4), p_value(outcome.p_value)]
             )
-            if kind in found and outcome.p_value >= 0.05:
+            if kind in found and outcome.p_value >= HINT:
                 remarks.append(f"{name} misses the {kind}, which a closer look has found.")
-        if any(outcome.p_value < 0.05 for outcome in self._outcomes.values()):
+        if any(outcome.p_value < HINT for outcome in self._outcomes.values()):
             remarks.append(
                 "A small p is a finding only if it is very small, if the fault is large enough "
-                "to matter, and if no other finding explains it."
+                "to matter, and if no earlier finding could explain it."
             )
-        return [Grid(rows, text_columns=2), Lines(remarks)] if remarks else [Grid(rows, 2)]
+        table: list[Block] = [Heading("The usual tests"), Grid(rows, text_columns=2)]
+        return [*table, Lines(remarks)] if remarks else table
 
     def headlines(self) -> list[str]:
         """A line for each finding, or one to say that there is none."""
         if self.findings:
-            return [f"{doubt.kind.capitalize()}: {doubt.headline}" for doubt in self._doubts]
+            return [f"{fault.kind.capitalize()}: {fault.headline}" for fault in self._faults]
         if self._why_not:
             return self.notes
-        return ["The checks found nothing amiss, which is no proof that the model is right."]
+        if self._caution:
+            return [f"Caution: {self._caution}"]
+        return ["No clear fault was found, which is no proof that the model is right."]
 
     # On a page
 
@@ -206,7 +234,8 @@ class Checkup(Document):
         if not self._result.has_rows:
             return []
         fit = Picture(partial(plot_model, self._result, None, **options))
-        return [fit, Heading("Can the fit be trusted?"), *self.verdict(), *self.pictures()]
+        trust = [Heading("Can the fit be trusted?"), *self.verdict(), *self._rows_and_vifs()]
+        return [fit, *trust, *self.pictures()]
 
     def pictures(self) -> list[Block]:
         """The diagnostic plots."""

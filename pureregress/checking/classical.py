@@ -1,28 +1,31 @@
-"""Three tests as R has them: Breusch–Pagan, lack of fit, and Shapiro–Wilk.
+"""Breusch–Pagan, lack of fit and Shapiro–Wilk as R has them, and the small tests of the steps.
 
-The fourth is in `durbin_watson`. With weights, each is of the weighted residuals √w·e.
+The report's fourth is in `durbin_watson`. With weights, each is of the weighted residuals √w·e.
 """
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from functools import partial
 from itertools import repeat
-from math import asin, exp, fsum, log, nan, pi, sqrt, trunc
+from math import asin, erfc, exp, fsum, inf, log, nan, pi, sqrt, trunc
 from operator import mul
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..core import Column
 from ..engine.distributions import f_p_value
-from ..formulas.rounding import solve_design
-from ..formulas.syntax import name_node
-from .quick import inner
-from .tails import chi_square_tail, normal_tail
-from .trial import Trial
+from ..errors import RegressionError
+from ..models.refitting import refit
+from .remedies import formula_of
+from .trial import Trial, inner
 
 MOST_FOR_SHAPIRO_WILK = 5000
 _UNIT = 2.0**40  # A squared residual is about 1, and is rounded to so many parts.
+
+Key = TypeVar("Key")
 
 
 class Outcome(NamedTuple):
@@ -30,23 +33,23 @@ class Outcome(NamedTuple):
 
     statistic: float = nan
     p_value: float = nan
-    df: tuple[int, ...] = ()
     skipped: str = ""
 
 
 def breusch_pagan(fit: Trial) -> Outcome:
     """Koenker's form: n·R² for the fit of the squared residuals on X is χ²."""
-    design = fit.design._replace(has_intercept=True)
     squares = Column([trunc(e * e * _UNIT + 0.5) for e in fit.residuals])
-    frame = fit.frame._replace(weights=None, numbers={**fit.frame.numbers, "": squares})
-    sums = design._replace(response=name_node("")).sums(frame)
-    of_squares = solve_design(design, sums, fit.source.record.rounding)
+    formula = formula_of(fit.design._replace(has_intercept=True), fit.design.terms)
+    try:
+        of_squares = refit(fit.result, formula, y=squares, weighted=False).solution
+    except RegressionError:
+        return Outcome(skipped="the squared residuals cannot be fitted on these predictors")
     if not of_squares.df_model:
         return Outcome(skipped="there is no predictor")
     if of_squares.sst < 4 * fit.n:  # No more than the rounding leaves.
         return Outcome(skipped="all the residuals are of one size")
     statistic, df = float(fit.n * of_squares.ssr / of_squares.sst), of_squares.df_model
-    return Outcome(statistic, chi_square_tail(statistic, df), (df,))
+    return Outcome(statistic, f_p_value(statistic / df, df, inf))
 
 
 def lack_of_fit(fit: Trial) -> Outcome:
@@ -62,7 +65,7 @@ def lack_of_fit(fit: Trial) -> Outcome:
     if pure < 1e-9 * fit.df:
         return Outcome(skipped="rows with the same predictors have the same response")
     f = (lack / df_lack) / (pure / df_pure)
-    return Outcome(f, f_p_value(f, df_lack, df_pure), (df_lack, df_pure))
+    return Outcome(f, f_p_value(f, df_lack, df_pure))
 
 
 def _totals_by_cell(fit: Trial) -> Collection[complex]:
@@ -71,7 +74,11 @@ def _totals_by_cell(fit: Trial) -> Collection[complex]:
     values: Iterable[complex] = map(complex, fit.residuals, repeat(1.0))
     if fit.frame.weights:
         values = map(mul, map(complex, fit.residuals, fit.root_weights), fit.root_weights)
-    columns = fit.predictor_values or [[0] * fit.n]
+    labels, numbers = fit.frame.labels, fit.frame.numbers
+    columns: list[Sequence[Hashable]] = [
+        labels[name] if name in labels else numbers[name].integers
+        for name in fit.design.predictor_names
+    ] or [[0] * fit.n]
     for cell, value in zip(columns[0] if len(columns) == 1 else zip(*columns), values):
         totals[cell] += value
     return totals.values()
@@ -132,3 +139,51 @@ def _p_value_of_w(w: float, n: int) -> float:
 
 def _polynomial(coefficients: Sequence[float], x: float) -> float:
     return sum(coefficient * x**power for power, coefficient in enumerate(coefficients))
+
+
+def normal_tail(z: float) -> float:
+    """P(Z > z)"""
+    return erfc(z / sqrt(2)) / 2
+
+
+def skewness_and_excess(values: Sequence[float]) -> tuple[float, float]:
+    """Both are 0 for the normal. The excess kurtosis grows with the length of the tails."""
+    mean = fsum(values) / len(values)
+    centered = [value - mean for value in values]
+    squares = list(map(mul, centered, centered))
+    second, third, fourth = fsum(squares), inner(squares, centered), inner(squares, squares)
+    return sqrt(len(values)) * third / second**1.5, len(values) * fourth / second**2 - 3
+
+
+def grouped(keys: Iterable[Key], values: Iterable[float]) -> dict[Key, list[float]]:
+    groups = defaultdict(list)
+    for key, value in zip(keys, values):
+        groups[key].append(value)
+    return groups
+
+
+def between_groups(groups: Sequence[Sequence[float]]) -> float:
+    """The p-value of a one-way analysis of variance."""
+    n, df = sum(map(len, groups)), len(groups) - 1
+    of_the_mean = fsum(map(fsum, groups)) ** 2 / n
+    whole = fsum(inner(group, group) for group in groups) - of_the_mean
+    if whole < 1e-9 or not 0 < df < n - 1:
+        return 1.0
+    between = max(0.0, fsum(fsum(group) ** 2 / len(group) for group in groups) - of_the_mean)
+    within = max(whole - between, 1e-12) / (n - 1 - df)
+    return f_p_value(between / df / within, df, n - 1 - df)
+
+
+def bins_of(values: Sequence[int], count: int) -> list[int]:
+    """Which of so many equal parts of the sorted values each is in. Equal values stay together.
+
+    >>> bins_of([50, 10, 20, 20, 90, 70], 3)
+    [1, 0, 1, 1, 2, 2]
+    """
+    ordered = sorted(values)
+    cuts = []
+    for place in (k * len(values) / count for k in range(1, count)):
+        value = ordered[int(place)]
+        middle = (bisect_left(ordered, value) + bisect_right(ordered, value)) / 2
+        cuts.append(value if middle >= place else value + 1)
+    return list(map(partial(bisect_right, cuts), values))

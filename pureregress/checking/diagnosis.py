@@ -1,143 +1,97 @@
-"""From signs to causes. One fault trips several tests, and only the fault should be reported.
+"""The check as one pass. One fault trips several tests, so the likeliest causes come first.
 
-An outlier looks like unequal spread and a long tail. A bend looks like dependence if the rows are
-sorted, and may leave outliers at its ends. So:
+1. The response has only two values.
+2. A gross slip: a row that stands out on every scale (`outliers`).
+3. A category that the formula leaves out (`omitted`).
+4. A better scale: a logarithm or a root (`scales`).
+5. One bend, or one interaction (`curvature`).
+6. `outliers`, and then autocorrelation, spread, normality and collinearity (`assumptions`).
 
-1. Set the stray rows aside, and look for patterns in the rest.
-2. Take the patterns in turn. One counts only if it is still there with the earlier ones mended.
-3. A stray row counts only if it still stands out with all of them mended.
+Any of the first five changes all the residuals, so the pass ends there, and the rest is left to a
+check of the mended fit. So all that a finding says is said of the fit that the user made.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from math import log
-from typing import Any
+from collections.abc import Iterator
 
-from .bends import bend_in, clear_bend_in
-from .collinearity import collinearity
-from .curvature import curvature
-from .dependence import dependence, echo_in
-from .doubt import Doubt, Remedy
-from .normality import normality, odd_shape_in
-from .outliers import doubts_about
-from .quick import is_costly
-from .spread import fan_in, is_better_weighted, spread
-from .strays import APART, GROSS, Stray, rows_of_leverage_one, strays_in
+from .assumptions import autocorrelation, collinearity, normality, unequal_spread
+from .curvature import bend_in
+from .omitted import omitted_category
+from .outliers import CLEAR, GROSS, about_rows, lone_support, outliers_in, standing_apart
+from .remedies import HINT, Fault, Remedy, rows_dropped
+from .scales import better_scale, rescalings
 from .trial import Trial
 
-KINDS = ("influence", "curvature", "outlier", "dependence", "spread", "normality", "collinearity")
 FEWEST_DEGREES_OF_FREEDOM = 3
-_NEARLY_ALL = log(100)  # A mending that leaves 1% of the misses leaves nothing that matters.
-
-# How to look for each pattern, and how to word it and mend it.
-_PATTERNS: list[tuple[Callable[[Trial], Any], Callable[[Trial, Any], tuple[Doubt, Trial]]]] = [
-    (bend_in, curvature),
-    (echo_in, dependence),
-    (fan_in, spread),
-    (odd_shape_in, normality),
-]
+_MOST_TO_RETRY = 50  # More outliers than this would swamp a sample.
 
 
-def diagnose(fit: Trial) -> list[Doubt]:
-    """The doubts about a fit, the most important first."""
+def diagnose(fit: Trial) -> list[Fault]:
+    """The faults of a fit, the most important first."""
     if fit.solution.is_perfect or fit.df < FEWEST_DEGREES_OF_FREEDOM:
         return []
-    suspected = strays_in(fit)
-    sample = fit.sample(including=_rows(suspected))
-    patterns, mended = _patterns(sample, suspected)
-    strays = _still_astray(suspected, sample, patterns, mended)
-    if strays != suspected:  # Those rows are part of the pattern, and help to describe it.
-        patterns = _restated(patterns, sample, strays)
-    doubts = [*doubts_about(fit, strays), *patterns, *collinearity(fit)]
+    sample = fit.sample()
+    suspected = standing_apart(fit, outliers_in(fit, HINT))
+    cause = _two_values(fit, sample) or _gross_slip(fit, suspected) or _wrong_formula(sample)
+    faults = [cause] if cause else list(filter(None, _other_faults(fit, sample, suspected)))
     if fit.source.is_robust:
-        doubts = [_kept_robust(sample, doubt) for doubt in doubts]
-    is_swamped = any(stray.t**2 > fit.df for stray in strays)  # One row is most of all the misses.
-    return sorted(doubts, key=lambda d: -1 if d.rows and is_swamped else KINDS.index(d.kind))
+        return [_kept_robust(fit, fault) for fault in faults]
+    return faults
 
 
-def _restated(patterns: list[Doubt], sample: Trial, strays: list[Stray]) -> list[Doubt]:
-    """The patterns again, with only these rows set aside, unless that makes them worse."""
-    fuller = _patterns(sample, strays)[0]
-    if not fuller or (len(patterns) == 1 and patterns[0].kind != fuller[0].kind):
-        return patterns  # One cause has already explained it all.
-    if patterns[0].kind == fuller[0].kind == "curvature":
-        curved = sample.changed_by(fuller[0].remedy)
-        if clear_bend_in(curved.without(_rows(strays_in(curved)))):
-            return patterns  # The rows that came back have hidden a part of the bend.
-    return fuller
+def _two_values(fit: Trial, sample: Trial) -> Fault | None:
+    if any(len(set(fit.design.y(each.frame).integers)) != 2 for each in (sample, fit)):
+        return None
+    headline = f"{fit.design.response.text} has two values, which calls for logistic regression."
+    message = (
+        f"{headline} pureregress does not do that; R does, with glm(). Least squares gives only a "
+        "rough chance of the higher value: it can predict beyond the two, and its prediction "
+        "intervals mean nothing."
+    )
+    return Fault("response", headline, message, Remedy(plot="residuals"))
 
 
-def _kept_robust(sample: Trial, doubt: Doubt) -> Doubt:
+def _gross_slip(fit: Trial, rows: list[int]) -> Fault | None:
+    """Rows that no other scale brings in, and no formula that the other rows ask for."""
+    if not rows:
+        return None
+    if len(rows) > _MOST_TO_RETRY:
+        return about_rows(fit, rows)
+    sample = fit.sample(including=rows)
+    rest = sample.tried(dropping=rows)
+    wrong = _wrong_formula(rest) if rest and not rest.solution.is_perfect else None
+    # A bend can hide how gross a slip is, so that is judged with the bend mended.
+    mended = sample.tried(wrong.remedy.formula) if wrong and wrong.remedy.formula else fit
+    rows = [row for row in outliers_in(mended or fit, GROSS) if row in rows]
+    for other in sample.with_each(rescalings(sample) if rows else ()):
+        rows = [row for row in outliers_in(other, HINT) if row in rows]
+    return about_rows(fit, rows) if rows else None
+
+
+def _wrong_formula(fit: Trial) -> Fault | None:
+    if omitted := omitted_category(fit):
+        return omitted
+    bend = bend_in(fit)
+    return better_scale(fit, bend) or (bend.fault() if bend else None)
+
+
+def _other_faults(fit: Trial, sample: Trial, rows: list[int]) -> Iterator[Fault | None]:
+    if rows:  # Each row that has gone makes the next look worse, so the next must be glaring.
+        rows = standing_apart(fit, outliers_in(fit, GROSS if rows_dropped(fit.source) else CLEAR))
+    yield about_rows(fit, rows) if rows else lone_support(fit)
+    # Each of these also looks like the ones after it, and an outlier can look like any of them.
+    rest = fit.sample(including=rows).tried(dropping=rows) if rows else sample
+    for look in (autocorrelation, unequal_spread, normality):
+        if rest and (fault := look(sample)) and (rest is sample or look(rest)):
+            yield fault
+            break
+    yield collinearity(fit)
+
+
+def _kept_robust(fit: Trial, fault: Fault) -> Fault:
     """A robust fit stays robust, unless the remedy leaves it a row of leverage 1."""
-    robust = not rows_of_leverage_one(sample.changed_by(doubt.remedy))
-    return doubt._replace(remedy=doubt.remedy._replace(robust=robust))
-
-
-def _rows(strays: list[Stray]) -> list[int]:
-    return [stray.row for stray in strays]
-
-
-def _patterns(sample: Trial, strays: list[Stray]) -> tuple[list[Doubt], Trial]:
-    """The patterns in the other rows, and the fit of those with the patterns mended."""
-    mended = rest = sample.without(_rows(strays))
-    doubts: list[Doubt] = []
-    for look, word in _PATTERNS:
-        if mended.solution.is_perfect or mended.df < FEWEST_DEGREES_OF_FREEDOM:
-            break
-        sign = look(rest)
-        # The strays may be the best of the evidence, so with them a hint in the rest will do.
-        if not (_is_clear(sign) or (sign and strays and _is_clear(look(sample)))):
-            continue
-        if mended is not rest and not _is_clear(sign := look(mended)):
-            continue
-        doubt, better = word(mended, sign)
-        if doubt.kind == "curvature" and is_better_weighted(rest, better):
-            continue
-        doubts.append(doubt if mended.design is rest.design else _building_on(mended, doubt))
-        mended = better
-        # Rows of unequal spread are never normal, taken together.
-        if doubt.kind == "spread" or rest.misfit - mended.misfit > rest.n * _NEARLY_ALL:
-            break
-    return doubts, mended
-
-
-def _building_on(mended: Trial, doubt: Doubt) -> Doubt:
-    """A doubt about the fit with its bend mended, whose remedy therefore has that formula too."""
-    message = f"Even with the bend mended, {doubt.message[0].lower()}{doubt.message[1:]}"
-    remedy = doubt.remedy._replace(formula=doubt.remedy.formula or mended.design.formula)
-    return doubt._replace(message=message, remedy=remedy)
-
-
-def _is_clear(sign: Any) -> bool:
-    return sign is not None and bool(sign.is_clear)
-
-
-def _still_astray(
-    strays: list[Stray], sample: Trial, patterns: list[Doubt], mended: Trial
-) -> list[Stray]:
-    if not strays or not patterns or strays[0].far_in:
-        return strays
-    if is_costly(sample.solution):
-        return [stray for stray in strays if stray.t > GROSS]
-    last = patterns[-1].remedy
-    again = sample.changed_by(Remedy(last.formula, last.weights))
-    if patterns[0].kind == "curvature" and (bend := clear_bend_in(again)) and bend.curved:
-        again = bend.curved  # A curve that steepens at its end may take a higher power there.
-    if again.solution.is_perfect:
-        return []
-    left = strays_in(again)
-    if left and not mended.solution.is_perfect and (fan_in(mended) or odd_shape_in(mended)):
-        left = _apart(left, again)
-    return [stray for stray in strays if stray.row in _rows(left)]
-
-
-def _apart(strays: list[Stray], fit: Trial) -> list[Stray]:
-    """Those that are not just the end of a long tail: the ones before the last wide gap."""
-    rest = fit.without(_rows(strays))
-    if rest.solution.is_perfect:
-        return strays
-    misses = rest.looking_at(fit.some(_rows(strays))).residuals
-    sizes = [*map(abs, misses), max(map(abs, rest.residuals))]
-    gaps = [k + 1 for k in range(len(strays)) if sizes[k] > APART * sizes[k + 1]]
-    return strays[: max(gaps, default=0)]
+    remedy = fault.remedy
+    changed = fit.sample(including=remedy.without).tried(remedy.formula, remedy.without)
+    is_robust = changed is not None and not changed.rows_of_leverage_one
+    return fault._replace(remedy=remedy._replace(robust=is_robust))

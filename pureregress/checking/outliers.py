@@ -1,142 +1,222 @@
-"""Stray rows in words: as `influence` if they steer the fit from afar, and else as `outlier`."""
+"""Rows that do not belong with the others, and rows on which the result leans.
+
+A row is always described by two fits: that of all the rows, and that without the rows named.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from fractions import Fraction
+from math import inf, sqrt
+from operator import mul
 
-from ..document.wording import listed, significant
-from ..models.equation import equation
+from ..core import Column
+from ..document.wording import significant
+from ..engine.distributions import t_p_value
+from ..engine.exact import floats
 from ..models.extrapolation import show_values
-from ..tables.dataset import RowOrigin
-from .doubt import Doubt, Remedy
-from .rewriting import without_terms
-from .strays import Stray
-from .trial import Trial
+from .assumptions import autocorrelation, normality, unequal_spread
+from .remedies import MOST_ROWS_TO_DROP, Fault, Remedy, roughly, rows_dropped
+from .trial import SAMPLE_ROWS, RowMeasures, Trial
+from .unusual_rows import named
 
-_MOST_TO_LIST = 50
-_LONGEST_EQUATION = 4  # Coefficients.
+GROSS, CLEAR = 0.001, 0.01  # p-values, after Bonferroni's correction.
+_WORTH_A_LOOK = 0.5  # Others may be hiding a row that comes this close.
+_MOST_ONE_BY_ONE = 6
+_FEWEST_TO_SPARE_ONE = 10
+_APART = 4  # The ratio of two residuals that makes a gap.
+_LARGE_DISTANCE = 0.5  # Cook's.
+_NOTICEABLE = 0.4  # Standard errors. Any row moves a slope that is next to 0 by a third.
 
 
-def doubts_about(fit: Trial, strays: list[Stray]) -> Iterator[Doubt]:
-    """One doubt for them all, since leaving out only some would not clear it."""
-    if not strays:
-        return
-    rows = sorted(stray.row for stray in strays)
-    few = fit.looking_at(fit.some(rows))
-    rest = few.without(rows)
-    names = named(fit.frame.origin, rows)
-    them = "it" if len(rows) == 1 else "them"
-    remedy = Remedy(_formula_for(fit, rest), without=rows)
-    step = f"Look for a slip or a special case, and compare the fit without {them}."
-    if len(rows) > _MOST_TO_LIST:
-        remedy = Remedy(plot="residuals")
-        step = "Look for what they share, such as a number that stands for a missing value."
+def outliers_in(fit: Trial, level: float) -> list[int]:
+    """The rows that lie too far from the fit of the others for chance, the worst first."""
+    if fit.solution.is_perfect:
+        return []
+    if fit.n < _FEWEST_TO_SPARE_ONE:  # Then the others say too little of how rows should scatter.
+        level = min(level, GROSS)
+    return max(_one_by_one(fit, level), _beyond_a_gap(fit), key=len)
 
-    if strays[0].far_in:
-        seen = _far_out(few, rest, strays[0].far_in)
-        headline = f"{names} alone decides the slope of {strays[0].far_in}."
-        step = f"Get more rows in between, or see what is left without {them}."
-        yield Doubt("influence", headline, f"{names} {seen} {step}", remedy, rows)
-    elif any(_steers(fit, stray) for stray in strays):
-        pull, stand = ("pulls", "stands") if len(rows) == 1 else ("pull", "stand")
-        headline = f"{names} {pull} the fit away from the other rows."
-        seen = f"{stand} apart in the predictors, and {pull} the fit {_towards(few, rest)}."
-        effect = f"Without {them} {_other_fit(fit, rest)}, so the result leans on {them}."
-        yield Doubt("influence", headline, f"{names} {seen} {effect} {step}", remedy, rows)
+
+def _one_by_one(fit: Trial, level: float) -> list[int]:
+    """The worst row is taken out and the rest are fitted again, as one outlier can hide another."""
+    if fit.n > SAMPLE_ROWS:  # Among so many rows, a few cannot hide each other.
+        return [each.row for each in _far_out(fit) if _p_value(fit, each) < level]
+    taken: list[int] = []
+    rest: Trial | None = fit
+    clear, most = 0, min(_MOST_ONE_BY_ONE, 1 + fit.df // 8)
+    while rest and not rest.solution.is_perfect and len(taken) < most:
+        worst = min(_far_out(rest)[:5], key=lambda each: _p_value(fit, each), default=None)
+        if not worst or (p := _p_value(rest, worst)) > (level if fit.is_wide else _WORTH_A_LOOK):
+            break
+        taken.append(worst.row)
+        # Each row that goes shrinks σ and makes the next look worse, so more must be glaring.
+        if p < (level if len(taken) == 1 else GROSS):
+            clear = len(taken)
+        rest = fit.tried(dropping=taken)
+    return taken[:clear]
+
+
+def _far_out(fit: Trial) -> list[RowMeasures]:
+    """The rows that are far enough out to matter, the farthest first."""
+    least = max(2, min(sqrt(fit.df / 100), 10))  # 1% of the squared misses, or a glaring one.
+    far = [
+        each
+        for each in fit.measures
+        if abs(each.t) > least or each.cooks_distance > _LARGE_DISTANCE
+    ]
+    return sorted(far, key=lambda each: -abs(each.t))
+
+
+def _p_value(fit: Trial, row: RowMeasures) -> float:
+    """Half of the risk of a false alarm is shared equally among the rows, and half by leverage."""
+    allotted = (1 / fit.n + row.leverage / len(fit.solution.kept)) / 2
+    return t_p_value(row.t, fit.df - 1) / allotted if abs(row.t) < inf else 0.0
+
+
+def _beyond_a_gap(fit: Trial) -> list[int]:
+    """Many wild rows hide each other. But then a wide gap parts them from all the rest."""
+    e = fit.residuals
+    large = fit.large_residuals
+    if len(large) <= MOST_ROWS_TO_DROP:
+        return []
+    least = min(map(abs, map(e.__getitem__, large)))
+    if any(least / _APART < abs(residual) < least for residual in e):
+        return []
+    return [fit.frame.rows[i] for i in sorted(large, key=lambda i: -abs(e[i]))]
+
+
+def standing_apart(fit: Trial, rows: list[int]) -> list[int]:
+    """Those of the outliers that are not just the end of a pattern that the others show too."""
+    rest = fit.tried(dropping=rows) if rows else None
+    if not rest or rest.solution.is_perfect:
+        return rows
+    sample = rest.sample()
+    if not (unequal_spread(sample, CLEAR) or normality(sample, CLEAR) or autocorrelation(sample)):
+        return rows
+    misses = floats(rest.result.influence(fit.some(rows)).e * (1 / rest.sigma))
+    weights = map(fit.root_weights.__getitem__, fit.indices_of(rows))
+    ranked = sorted(zip(map(abs, map(mul, misses, weights)), rows), reverse=True)
+    farthest = max(map(abs, rest.residuals))
+    sizes = [*(max(size, farthest) for size, _ in ranked), farthest]
+    gaps = [k for k in range(1, len(sizes)) if sizes[k - 1] > _APART * sizes[k]]
+    return [row for _, row in ranked[: max(gaps, default=0)]]
+
+
+def about_rows(fit: Trial, rows: list[int]) -> Fault:
+    """As `influence` if one of them pulls the fit from afar, and else as `outlier`."""
+    measures = fit.measures_of(fit.some(rows[:_MOST_ONE_BY_ONE]))
+    worst, rows, is_one = rows[0], sorted(rows), len(rows) == 1
+    names, them = named(fit.result, rows), "it" if is_one else "them"
+    far_in_x = min(3 * len(fit.solution.kept) / fit.n, 0.5)
+    if any(row.leverage >= far_in_x and row.cooks_distance > _LARGE_DISTANCE for row in measures):
+        kind, seen = "influence", f"{'pulls' if is_one else 'pull'} the fit away from the others"
     else:
-        lie = "lies" if len(rows) == 1 else "lie"
-        headline = f"{names} {lie} far from the fit of the other rows."
-        seen = f"{headline[:-1]}: {_miss(few, rest, strays[0])}."
-        yield Doubt("outlier", headline, f"{seen} {_harm(fit, rest, them)} {step}", remedy, rows)
+        kind, seen = "outlier", f"{'lies' if is_one else 'lie'} far from the fit of the others"
+    headline = f"{names} {seen}."
+    rest = fit.tried(dropping=rows)
+    if not rest or len(rest.solution.kept) < len(fit.solution.kept):
+        step = f"Look for a slip or a special case. The model cannot be fitted without {them}."
+        return Fault(kind, headline, f"{headline} {step}", Remedy(plot="residuals"), rows)
 
-
-def named(origin: RowOrigin, rows: list[int]) -> str:
-    """At the start of a sentence: Line 4, or Rows 0 and 7 (from 0)."""
-    word = origin.word.capitalize() if len(rows) == 1 else f"{origin.word.capitalize()}s"
-    names = f"{word} {listed(list(map(origin.number, rows)), most=6)}"
-    return names if origin.lines else f"{names} (from 0)"
-
-
-def _steers(fit: Trial, stray: Stray) -> bool:
-    usual = len(fit.solution.kept) / fit.n
-    return stray.leverage >= min(3 * usual, 0.5) and stray.cooks_distance > 0.5
-
-
-def _formula_for(fit: Trial, rest: Trial) -> str | None:
-    """Without any term that the other rows cannot fit. A level that goes with a row is no loss."""
-    if rest.solution.kept == fit.solution.kept:
-        return None
-    design, kept = fit.design, set(rest.solution.kept)
-
-    def is_lost(columns: range) -> bool:
-        is_of_levels = bool(design.plain[columns[0]].levels)
-        return kept.isdisjoint(columns) if is_of_levels else not kept.issuperset(columns)
-
-    lost = [text for text, term in design.terms.items() if is_lost(term.columns)]
-    return without_terms(design, lost) if lost else None
-
-
-def _far_out(few: Trial, rest: Trial, text: str) -> str:
-    node, k = few.design.expressions[text], few.column_of(text)
-    kind = few.source.predictors[node.value] if node.kind == "name" else "number"
-    own, others = show_values([few.numbers[text][0], rest.sums.mean(k or 0)], kind)
-    if k not in rest.solution.kept:
-        return (
-            f"has {text} = {own}, and all the others have {others}. So the slope of {text}, its "
-            "p-value and R² rest on that one row, and without it there is no slope at all."
+    one = rest.result.influence(fit.some([worst]))
+    observed, expected = _told_apart(float(one.y[0]), float(one.fitted[0]))
+    which = "it" if is_one else fit.frame.origin.row_name(worst)
+    seen = (
+        f"{names} {seen}: {which} has {fit.design.response.text} = {observed}, where they point to "
+        f"{expected}. Without {them}, {_changes(fit, rest)}."
+    )
+    if len(rows) + rows_dropped(fit.source) > MOST_ROWS_TO_DROP:
+        step = (
+            "To leave out more than three rows in all would flatter the fit. Look for what such "
+            "rows share, such as another unit, or a number that stands for a missing value."
         )
-    return (
-        f"has {text} = {own}, far from the others, which are near {others}. They show no clear "
-        f"slope by themselves ({_other_fit(few, rest)}), so its p-value and R² rest on one row."
-    )
+        return Fault(kind, headline, f"{seen} {step}", Remedy(plot="residuals"), rows)
+    step = f"Look for a slip or a special case, and compare the fit without {them}."
+    return Fault(kind, headline, f"{seen} {step}", Remedy(without=rows), rows)
 
 
-def _observed_and_expected(few: Trial, rest: Trial, row: int) -> tuple[str, str, str]:
-    """The response's name, its value in the row, and what the other rows predict there."""
-    design, one = few.design, few.some([row])
-    observed, expected = design.y(one)[0], rest.solution.fitted(design.matrix(one))[0]
-    digits = 4
-    while significant(observed, digits - 1) == significant(expected, digits - 1) and digits < 17:
+def _told_apart(first: float, second: float) -> tuple[str, str]:
+    """Two numbers, with digits enough to show how they differ."""
+    digits = 3
+    while significant(first, digits) == significant(second, digits) and digits < 16:
         digits += 1
-    return design.response.text, significant(observed, digits + 2), significant(expected, digits)
+    return significant(first, digits + 1), significant(second, digits + 1)
 
 
-def _towards(few: Trial, rest: Trial) -> str:
-    if few.frame.size > 1:
-        return "towards themselves"
-    y, observed, expected = _observed_and_expected(few, rest, few.frame.rows[0])
-    return f"towards its {y} of {observed}, where the other rows point to {expected}"
-
-
-def _miss(few: Trial, rest: Trial, worst: Stray) -> str:
-    y, observed, expected = _observed_and_expected(few, rest, worst.row)
-    which = "it" if few.frame.size == 1 else few.frame.origin.row_name(worst.row)
-    return f"{which} has {y} = {observed} where they point to {expected}"
-
-
-def _harm(fit: Trial, rest: Trial, them: str) -> str:
+def _changes(fit: Trial, rest: Trial) -> str:
+    """What becomes of σ, and of the slope that moves by the most standard errors."""
     if rest.solution.is_perfect:
-        return f"Without {them} {_other_fit(fit, rest)}, and it is perfect."
-    digits = 2
-    while significant(fit.sigma, digits - 1) == significant(rest.sigma, digits - 1) and digits < 6:
-        digits += 1
-    sigma, without = (significant(each.sigma, max(digits, 3)) for each in (fit, rest))
-    return (
-        f"That raises σ from {without} to {sigma}, which widens every interval, and "
-        f"without {them} {_other_fit(fit, rest)}."
-    )
+        sigma = "the fit is perfect"
+    else:
+        sigma = "σ goes from {} to {}".format(*_told_apart(float(fit.sigma), float(rest.sigma)))
+    old, new = fit.solution, rest.solution
+    moves = {
+        text: (new.b[k] - old.b[k]) ** 2 / old.inverse(k, k)
+        for text, k in fit.slopes.items()
+        if new.b[k] != old.b[k]
+    }
+    if not moves:
+        return sigma
+    text = max(moves, key=moves.__getitem__)
+    before, after = _told_apart(*(float(each.b[fit.slopes[text]]) for each in (old, new)))
+    return f"the slope of {text} goes from {before} to {after}, and {sigma}"
 
 
-def _other_fit(fit: Trial, rest: Trial) -> str:
-    """The equation of the other rows, or of a long one the coefficient that moves the most."""
-    design, b = fit.design, fit.solution.b
-    if len(b) <= _LONGEST_EQUATION or design.has_poly:
-        return f"the fit is {equation(design, rest.sums, rest.solution, fit.source.undoes_log)}"
+# One row on which the result leans, though it need not be an outlier
 
-    def shift(k: int) -> Fraction:
-        return (rest.solution.b[k] - b[k]) ** 2 / fit.solution.inverse(k, k)
 
-    k = max(filter(None, fit.solution.kept), key=shift, default=0)
-    new, old = significant(rest.solution.b[k], 4), significant(b[k], 4)
-    return f"the coefficient of {design.names[k]} is {new} and not {old}"
+def caution_about(fit: Trial) -> str:
+    """What must still be said of a fit with no finding, if one row has much of a say in it."""
+    # A row moves no coefficient by more than √(p·D) standard errors.
+    least = _NOTICEABLE**2 / len(fit.solution.kept)
+    able = [row for row in reversed(fit.measures[-10:]) if row.cooks_distance > least]
+    if not able:
+        return ""
+    part, solution = fit.influence(fit.some(row.row for row in able)), fit.solution
+    errors, kept = part.e * part.w if part.w else part.e, set(solution.kept)
+    moves = []
+    for text, k in fit.slopes.items():
+        # Without a row, b changes by (XᵀX)⁻¹·x·w·e / (1 − h), which takes no new fit.
+        inverse = Column.of([solution.inverse(k, j) if j in kept else 0 for j in range(solution.y)])
+        b, changes = solution.b[k], part.x.times(inverse) * errors
+        for i, row in enumerate(able):
+            change = changes[i] / part.slack[i]
+            size = change**2 / fit.sigma**2 / inverse[k]
+            if 3 * abs(change) >= abs(b) and size >= _NOTICEABLE**2:
+                words = f"{text} from {significant(b - change, 2)} to {significant(b, 2)}"
+                moves.append((size, row.row, words))
+    if moves:
+        _, worst, words = max(moves)
+        return f"{named(fit.result, [worst])} moves the slope of {words}."
+    if (distance := able[0].cooks_distance) > _LARGE_DISTANCE:
+        return (
+            f"{named(fit.result, [able[0].row])} has a large Cook's distance, {roughly(distance)}."
+        )
+    return ""
+
+
+def lone_support(fit: Trial) -> Fault | None:
+    """A row that has nearly all of Σ(x − x̄)² to itself, and without which no slope shows."""
+    for text, k in fit.slopes.items():
+        x, sums = fit.numbers.get(text), fit.result.sums
+        if x is None or abs(fit.t_value(k)) < 2:
+            continue
+        ends = [x.integers.index(end(x.integers)) for end in (min, max)]
+        i = max(ends, key=lambda i: abs(x[i] - sums.mean(k)))
+        weight, total = fit.frame.weights[i] if fit.frame.weights else 1, sums.product(0, 0)
+        own = weight * (x[i] - sums.mean(k)) ** 2 * total / (total - weight)
+        if 20 * own <= 19 * sums.centered_product(k, k):
+            continue
+        row = fit.frame.rows[i]
+        rest = fit.tried(dropping=[row])
+        if rest and text in rest.slopes and abs(rest.t_value(rest.slopes[text])) >= 2:
+            continue
+        name, node = named(fit.result, [row]), fit.design.expressions[text]
+        (value,) = show_values([x[i]], fit.source.predictors.get(node.value, "number"))
+        message = (
+            f"{name} has {text} = {value}, far from all the others, which show no clear slope by "
+            f"themselves. So the slope of {text} and its p-value rest on that one row. Make sure "
+            "that it is no slip, and get more rows in between."
+        )
+        headline = f"{name} alone decides the slope of {text}."
+        return Fault("influence", headline, message, Remedy(plot="leverage"), [row])
+    return None

@@ -1,52 +1,64 @@
-"""A fit under examination, which can be tried again with another formula, weights or rows."""
+"""A fit under examination: its residuals as floats, and the same fit with one thing changed."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from copy import copy
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from math import inf, log, sqrt
-from operator import mul
+from itertools import chain, repeat
+from math import copysign, inf, isnan, sqrt
+from operator import mul, truediv
+from statistics import NormalDist
+from typing import NamedTuple
 
 from ..core import Column
-from ..engine.diagnostics import Influence
-from ..engine.exact import close_root, floats, log_of_ratio
-from ..engine.least_squares import LeastSquares
-from ..engine.sums import Sums
+from ..engine.conversion import from_binary
+from ..engine.diagnostics import Influence, cooks_distance, leverage, standardized_residuals
+from ..engine.exact import close_root, floats, to_float
 from ..errors import RegressionError
-from ..formulas.design import Design, PlainColumn
 from ..formulas.frame import Frame
-from ..formulas.plan import Plan, design_for
-from ..formulas.rounding import solve_design
-from ..formulas.syntax import parse_expression
-from ..formulas.terms import Formula
+from ..limits import MAX_MODEL_COLUMNS
+from ..models.refitting import refit
 from ..models.result import Result
 from ..tables.dataset import without
-from .doubt import Remedy
-from .quick import indices_of, influence_of, residuals_over, sample_of, sample_size
+
+SAMPLE_ROWS = 3000  # Any pattern that is large enough to matter is beyond doubt in so many.
+_RUN = 100  # Neighbours stay together in a sample, so that their autocorrelation shows.
+_MOST_CHEAP_COLUMNS = 40
+_FEWEST_SUSPECTS = 30
+_FOR_FINDINGS = 8000  # Rows times columns squared. See `suspects`.
+
+
+def inner(a: Iterable[float], b: Iterable[float]) -> float:
+    """Σ aᵢbᵢ"""
+    return float(sum(map(mul, a, b)))
+
+
+class RowMeasures(NamedTuple):
+    row: int  # Its position in the data.
+    t: float  # Its studentized residual, which is infinite if the other rows fit perfectly.
+    leverage: float
+    cooks_distance: float
 
 
 class Trial:
-    """`sums` are of the design's plain columns, and `solution` is the engine's fit.
+    """`whole` is the fit that the user made, and `source` its result.
 
-    `source` is the fit that the user made. Rows go by their positions in its data.
+    Rows go by their positions in its data, which stay the same when some are dropped.
     """
 
-    def __init__(
-        self, source: Result, design: Design, frame: Frame, sums: Sums, solution: LeastSquares
-    ) -> None:
-        self.source, self.design, self.frame = source, design, frame
-        self.sums, self.solution = sums, solution
-        self.n, self.df = sums.n, solution.df_residual
-        self._solutions: dict[Hashable, LeastSquares] = {}  # Shared, so that none is made twice.
+    def __init__(self, result: Result, whole: Trial | None = None) -> None:
+        self.result, self.whole = result, whole or self
+        self.source: Result = self.whole.result
+        self.design, self.frame, self.solution = result.design, result.frame, result.solution
+        self.n, self.df = result.sums.n, result.solution.df_residual
+        # One more fit of a wide model is felt, so only the most promising ones are made.
+        self.is_wide = len(self.solution.kept) > _MOST_CHEAP_COLUMNS
+        self._tried: dict[tuple[str | None, frozenset[int]], Trial | None] = {}
 
-    @classmethod
-    def of(cls, result: Result) -> Trial:
-        return cls(result, result.design, result.frame, result.sums, result.solution)
-
-    # What the checks look at
+    # What the steps look at
 
     @cached_property
     def sigma(self) -> Fraction:
@@ -56,22 +68,16 @@ class Trial:
     def residuals(self) -> list[float]:
         """√w·e / σ. If the model is right, they are patternless and about 1 in size."""
         if self.solution.is_perfect:
-            return [0.0] * self.frame.size
-        unit = self.sigma / close_root(self._mean_weight, 64)
-        b = self.design.in_plain_powers(self.solution.b)
-        errors = residuals_over(unit, self.design, b, self.sums, self.frame)
-        return list(map(mul, errors, self.root_weights)) if self.frame.weights else errors
-
-    @cached_property
-    def _mean_weight(self) -> Fraction:
-        return self.sums.product(0, 0) / self.n
+            return [0.0] * self.n
+        blocks = map(self.result.influence, self.frame.blocks("Checking"))
+        errors: Iterable[float] = chain.from_iterable(floats(rows.e) for rows in blocks)
+        if self.frame.weights:
+            errors = map(mul, errors, self.root_weights)
+        return list(map(truediv, errors, repeat(float(self.sigma))))
 
     @cached_property
     def root_weights(self) -> list[float]:
-        """√w, with the weights scaled to a mean of 1."""
-        if not self.frame.weights:
-            return [1.0] * self.n
-        return list(map(sqrt, floats(self.frame.weights * (1 / self._mean_weight))))
+        return list(map(sqrt, floats(self.frame.weights))) if self.frame.weights else [1.0] * self.n
 
     @cached_property
     def numbers(self) -> dict[str, Column]:
@@ -84,138 +90,136 @@ class Trial:
         """The level of each factor in each row."""
         return {text: self.frame.levels_of(each.node) for text, each in self.design.factors.items()}
 
-    @property
-    def predictor_values(self) -> list[Sequence[Hashable]]:
-        """The columns of the data that the predictors are made of, for telling rows apart."""
-        labels, numbers = self.frame.labels, self.frame.numbers
-        names = self.design.predictor_names
-        return [labels[name] if name in labels else numbers[name].integers for name in names]
+    @cached_property
+    def slopes(self) -> dict[str, int]:
+        """The column of each term that has one coefficient, and its variables to itself."""
+        design = self.design
+        uses = Counter(name for term in design.terms.values() for name in set(term.names))
+        return {
+            text: term.columns[0]
+            for text, term in design.terms.items()
+            if len(term.columns) == 1
+            and term.columns[0] in self.solution.kept
+            and not design.plain[term.columns[0]].levels
+            and all(uses[name] == 1 for name in term.names)
+        }
+
+    def t_value(self, k: int) -> float:
+        """That of a coefficient, with the usual errors. In a perfect fit it is merely huge."""
+        b, variance = self.solution.b[k], self.solution.sse / self.df * self.solution.inverse(k, k)
+        size = sqrt(to_float(b**2 / variance)) if variance else 1e6 * bool(b)
+        return size if b > 0 else -size
+
+    # What each row does to the fit
+
+    def measures_of(self, rows: Frame) -> list[RowMeasures]:
+        """A row of leverage 1 has none, as the fit follows it wherever it goes."""
+        measures = []
+        for block in rows.blocks("Checking"):
+            part = self.influence(block)
+            each = standardized_residuals(part), leverage(part), cooks_distance(part)
+            for row, r, h, distance in zip(block.rows, *each):
+                left = self.df - r * r
+                t = r * sqrt((self.df - 1) / left) if left > 1e-12 * self.df else copysign(inf, r)
+                measures.append(RowMeasures(row, t, h, distance))
+        return [each for each in measures if not isnan(each.cooks_distance)]
+
+    def influence(self, rows: Frame) -> Influence:
+        """A few rows are in few of many levels, and so need only a corner of (XᵀX)⁻¹."""
+        part, fit = self.result.influence(rows), self.solution
+        if self.is_wide and self.design.factors and rows.size < len(fit.kept):
+            x, h = {k: part.x.column(k) for k in fit.kept}, []
+            for i in range(rows.size):
+                used = [(k, column[i]) for k, column in x.items() if column.integers[i]]
+                factor = sum(a * b * fit.inverse(j, k) for j, a in used for k, b in used)
+                h.append(float(factor * (rows.weights[i] if rows.weights else 1)))
+            part.h = from_binary(h)
+        return part
 
     @cached_property
-    def degrees(self) -> dict[str, int]:
-        """The highest power of each numeric predictor that stands alone in a column."""
-        alone = [each.powers for each in self.design.plain if not each.levels]
-        return dict(sorted((powers[0] for powers in alone if len(powers) == 1), key=lambda p: p[1]))
-
-    def column_of(self, text: str) -> int | None:
-        """The plain column that is this predictor and nothing else."""
-        column = PlainColumn(((text, 1),))
-        return self.design.plain.index(column) if column in self.design.plain else None
+    def measures(self) -> list[RowMeasures]:
+        """Those of the suspects, by rising Cook's distance."""
+        measures = self.measures_of(self.suspects(0 if self.is_wide else _FOR_FINDINGS))
+        return sorted(measures, key=lambda each: each.cooks_distance)
 
     @property
-    def has_lost_a_column(self) -> bool:
-        """Whether these rows leave a coefficient unknown that all the user's rows did not."""
-        return len(self.solution.left_out) > len(self.source.solution.left_out)
+    def worst_row(self) -> list[int]:
+        """The one with the largest Cook's distance, if any has one."""
+        return [each.row for each in self.measures[-1:]]
 
-    @property
-    def misfit(self) -> float:
-        """BIC, less a constant. It can be compared between y and log(y), and between weights."""
-        if self.solution.is_perfect:
-            return -inf
-        deviance = self.n * log_of_ratio(*self.solution.sse.as_integer_ratio())
-        if self.frame.weights:
-            deviance -= _sum_of_logs(self.frame.weights)
-        if self.design.response.text != self.source.design.response.text:
-            deviance += 2 * _sum_of_logs(self.source.design.y(self.frame))
-        return deviance + len(self.solution.kept) * log(self.n)
+    @cached_property
+    def rows_of_leverage_one(self) -> list[int]:
+        """The fit passes through such a row whatever its y, so only residuals of 0 are tried."""
+        hit = [i for i, e in enumerate(self.residuals) if -1e-9 < e < 1e-9][:MAX_MODEL_COLUMNS]
+        rows = self.frame.take(hit)
+        each = leverage(self.influence(rows)) if hit else []
+        return [row for row, h in zip(rows.rows, each) if h == 1]
+
+    def most_suspects(self, effort: int) -> int:
+        """How many rows get a leverage, whose cost grows with the square of the columns."""
+        width = len({column.powers for column in self.design.plain}) + len(self.design.factors)
+        return max(_FEWEST_SUSPECTS, effort // width**2)
+
+    def suspects(self, effort: int) -> Frame:
+        """All the rows, or of too many those with the largest residuals and the ends of each x."""
+        most = self.most_suspects(effort)
+        if self.n <= most:
+            return self.frame
+        e = self.residuals
+        least = NormalDist().inv_cdf(1 - most / self.n / 2)  # About so many lie beyond this.
+        places = self.large_residuals if least > 2 else range(self.n)
+        large = sorted((i for i in places if abs(e[i]) > least), key=lambda i: -abs(e[i]))
+        large = large[:most] or [e.index(max(e, key=abs))]
+        return self.frame.take(sorted({*large, *self._ends}))
+
+    @cached_property
+    def large_residuals(self) -> list[int]:
+        """Where they are over 2σ."""
+        return [i for i, e in enumerate(self.residuals) if e > 2 or e < -2]
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        """The rows with the smallest and the largest value of each predictor."""
+        columns = [self.frame.numbers[name].integers for name in self.design.numeric_names]
+        return [values.index(end(values)) for values in columns for end in (min, max)]
+
+    def some(self, rows: Iterable[int]) -> Frame:
+        """The rows at these positions in the data."""
+        return self.frame.take(self.indices_of(rows))
+
+    def indices_of(self, rows: Iterable[int]) -> list[int]:
+        """Where the rows at these positions in the data stand in this fit."""
+        return [bisect_left(self.frame.rows, row) for row in rows]
 
     # The same again, but for one thing
 
-    def with_formula(self, text: str) -> Trial:
-        old, plan = self.design, Plan(Formula(text), self.design.text_columns)
-        frame = self.frame._replace(labels=self._labels_for(plan))
-        by_level = plan.sum_rows(frame)
-        levels = {factor: tuple(sorted(by_level.levels(factor))) for factor in plan.factors}
-        levels.update({text: factor.levels for text, factor in old.factors.items()})
-        # A new poly() gets plain powers, which make the same curves as orthogonal ones.
-        plain_powers = {each.text: _plain_powers(each.degree) for each in plan.polynomials}
-        polynomials = {**plain_powers, **old.polynomials} if old.polynomials else None
-        design = design_for(plan, levels, polynomials, old.scalings)
-        return self._solved(design, frame, by_level.laid_out(design.layout(plan.products)))
+    def tried(self, formula: str | None = None, dropping: Collection[int] = ()) -> Trial | None:
+        """With another formula or fewer rows. None if that cannot be fitted with a row to spare."""
+        key = formula, frozenset(dropping)
+        if key not in self._tried:
+            keep = without(self.indices_of(dropping), self.n) if dropping else None
+            self._tried[key] = self._refitted(formula, keep)
+        return self._tried[key]
 
     def with_each(self, formulas: Iterable[str]) -> Iterator[Trial]:
-        """One that would pass a limit on the size of a model is left out."""
-        for formula in formulas:
-            with suppress(RegressionError):
-                yield self.with_formula(formula)
+        """The fit of each formula that has one."""
+        return filter(None, map(self.tried, formulas))
 
-    def _labels_for(self, plan: Plan) -> Mapping[str, Sequence[str]]:
-        """A column of numbers may have become a factor."""
-        labels = dict(self.frame.labels)
-        for node in (factor.base for factor in plan.factors.values()):
-            if node.kind == "name" and node.value not in labels:
-                labels[node.value] = list(map(str, self.frame.numbers[node.value].integers))
-        return labels
-
-    def with_weights(self, expression: str) -> Trial:
-        (weights,) = self.frame.evaluate([parse_expression(expression)])
-        return self.on(self.frame._replace(weights=weights))
-
-    def changed_by(self, remedy: Remedy) -> Trial:
-        fit = self.without(remedy.without).thinned(remedy.every)
-        if remedy.formula:
-            fit = fit.with_formula(remedy.formula)
-        return fit.with_weights(remedy.weights) if remedy.weights else fit
-
-    def thinned(self, every: int) -> Trial:
-        """With the rows whose numbers are multiples of `every`."""
-        if every == 1:
+    def sample(self, including: Iterable[int] = ()) -> Trial:
+        """The fit of runs of rows from all through a long table, and of these rows."""
+        runs = max(SAMPLE_ROWS, 10 * len(self.design.names)) // _RUN
+        if self.n <= runs * _RUN:
             return self
-        numbers = map(self.frame.origin.number, self.frame.rows)
-        kept = [i for i, number in enumerate(numbers) if number % every == 0]
-        if not kept:
-            raise RegressionError(f"No row has a number that is a multiple of {every}.")
-        return self.on(self.frame.take(kept))
+        starts = [run * (self.n - _RUN) // (runs - 1) for run in range(runs)]
+        chosen = {start + step for start in starts for step in range(_RUN)}
+        chosen.update(self.indices_of(including), self._ends)
+        for labels in self.labels.values():  # Even a rare level must keep its coefficient.
+            chosen.update(map(labels.index, set(labels).difference(labels[i] for i in chosen)))
+        return self._refitted(None, sorted(chosen)) or self
 
-    def on(self, frame: Frame) -> Trial:
-        """The same model, fitted to other rows."""
-        return self._solved(self.design, frame, self.design.sums(frame))
-
-    def without(self, rows: Collection[int]) -> Trial:
-        """The sums of the others are those of all, less those of these rows."""
-        if not rows:
-            return self
-        gone = indices_of(rows, self.frame)
-        sums = self.sums.minus(self.design.sums(self.frame.take(gone)))
-        return self._solved(self.design, self.frame.take(without(gone, self.frame.size)), sums)
-
-    def looking_at(self, frame: Frame) -> Trial:
-        """The same fit, with other rows at hand: a few of its own, or some that it left out."""
-        return self._with(self.design, frame, self.sums, self.solution)
-
-    def some(self, rows: Iterable[int]) -> Frame:
-        return self.frame.take(indices_of(rows, self.frame))
-
-    @cached_property
-    def influence(self) -> Influence:
-        """The exact diagnostics of the rows at hand, which had better be few."""
-        return influence_of(self.solution, self.design, self.frame)
-
-    def sample(self, including: Iterable[int] = (), size: int = 0) -> Trial:
-        """The fit of as many rows as it takes to see any pattern that matters."""
-        frame = sample_of(self.frame, size or sample_size(self.design), including)
-        return self if frame.size == self.n else self.on(frame)
-
-    def with_residuals(self, residuals: list[float]) -> Trial:
-        other = copy(self)
-        other.residuals = residuals
-        return other
-
-    def _solved(self, design: Design, frame: Frame, sums: Sums) -> Trial:
-        key = design.formula, sums.weight_scale, *sums.scales, *map(tuple, sums.table)
-        if key not in self._solutions:
-            self._solutions[key] = solve_design(design, sums, self.source.record.rounding)
-        return self._with(design, frame, sums, self._solutions[key])
-
-    def _with(self, design: Design, frame: Frame, sums: Sums, solution: LeastSquares) -> Trial:
-        other = Trial(self.source, design, frame, sums, solution)
-        other._solutions = self._solutions
-        return other
-
-
-def _sum_of_logs(column: Column) -> float:
-    return sum(map(log, column.integers)) - len(column) * log(column.denominator)
-
-
-def _plain_powers(degree: int) -> list[list[Fraction]]:
-    return [[*[Fraction(0)] * power, Fraction(1)] for power in range(degree + 1)]
+    def _refitted(self, formula: str | None, keep: Sequence[int] | None) -> Trial | None:
+        try:
+            result = refit(self.result, formula, keep=keep)
+        except RegressionError:
+            return None
+        return Trial(result, self.whole) if result.solution.df_residual else None

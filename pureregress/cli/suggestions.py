@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from ..checking.doubt import Remedy
-from ..checking.steps import condition_for
+from ..checking.remedies import Remedy, condition_for
 from ..document.wording import option, shell_word
 from ..models.model import Model
 from ..tables.dataset import Dataset
@@ -28,25 +28,43 @@ def command_for(arguments: Namespace, model: Model, table: Dataset, remedy: Reme
     words.append(shell_word(remedy.formula or model.formula))
     if condition := condition_for(remedy, table, arguments.where):
         words.append(option("--where", condition))
-    if weights := remedy.weights or arguments.weights:
-        words.append(option("--weights", weights))
+    if arguments.weights:
+        words.append(option("--weights", arguments.weights))
     if remedy.robust:
         words.append("--robust")
     if remedy.plot:
         words.append(f"--kind {remedy.plot}")
     if remedy.against:
-        words.append(f"--against {remedy.against}")
+        words.append(f"--against {_word(remedy.against)}")
     return " ".join([*words, *_reading_options(arguments)])
 
 
 def _program(is_saved: bool) -> str:
     """As it was started. Without an installation there is no command called pureregress."""
-    python = os.path.basename(sys.executable).removesuffix(".exe")
+    script = sys.argv[0]
     if sys.modules["__main__"].__package__ == "pureregress":
-        return f"{python} -m pureregress"
-    if sys.argv[0].endswith(".pyz"):
-        return f"{python} {_file(sys.argv[0], is_saved)}"
+        return f"{_runnable(sys.executable, is_saved)} -m pureregress"
+    if script.endswith(".pyz"):
+        return f"{_runnable(sys.executable, is_saved)} {_file(script, is_saved)}"
+    if os.path.basename(script).removesuffix(".exe") == "pureregress":
+        return _runnable(script, is_saved)
     return "pureregress"
+
+
+def _runnable(path: str, is_saved: bool) -> str:
+    """A program by its name, if the shell would find this very one so, and else by its path."""
+    name = os.path.basename(path).removesuffix(".exe")
+    found = shutil.which(name)
+    # The folders are compared, since every virtual environment links to the same Python.
+    if found and os.path.samefile(*(os.path.dirname(each) or "." for each in (found, path))):
+        return name
+    is_python = path == sys.executable and sys.prefix == sys.base_prefix
+    if os.name == "nt" and is_python and shutil.which("py"):
+        return f"py -{sys.version_info.major}.{sys.version_info.minor}"
+    word = name if is_saved else _word(path)
+    # PowerShell takes a quoted path for text unless it is called with &. Only cmd sets PROMPT.
+    is_text = os.name == "nt" and "PROMPT" not in os.environ and word[0] in "\"'"
+    return f"& {word}" if is_text else word
 
 
 def _file(source: str, is_saved: bool) -> str:
@@ -55,7 +73,12 @@ def _file(source: str, is_saved: bool) -> str:
         source = name_of(source)
     elif is_saved:
         source = os.path.basename(source)
-    return source if re.fullmatch(r"[\w./:-]+", source) else shell_word(source)
+    return _word(source)
+
+
+def _word(text: str) -> str:
+    """In quotes only if it needs them."""
+    return text if re.fullmatch(r"[\w./:-]+", text) else shell_word(text)
 
 
 def _reading_options(arguments: Namespace) -> Iterator[str]:

@@ -87,37 +87,41 @@ def _holds_in_every_row(design: Design, tie: list[Fraction], frame: Frame) -> bo
 
 class Collinear(NamedTuple):
     term: str
-    partners: list[int]  # The columns of earlier variables that it nearly follows from.
+    partners: list[int]  # The columns of other variables that it follows from, the largest first.
     inflation: Fraction  # How many times they inflate the variance of one of its coefficients.
 
 
 def nearly_collinear(design: Design, solution: LeastSquares) -> Iterator[Notice]:
-    for text, partners, _ in collinear_terms(design, solution, _NEARLY_COLLINEAR):
+    for text, partners, _ in collinear_terms(design, solution, _NEARLY_COLLINEAR)[::-1]:
+        others = listed([design.names[j] for j in sorted(partners)])
         yield Notice(
             "nearly collinear",
-            f"{text} is nearly collinear with {listed([design.names[j] for j in partners])}, "
+            f"{text} is nearly collinear with {others}, "
             "so their separate coefficients are poorly determined. Consider leaving one out.",
         )
 
 
-def collinear_terms(design: Design, solution: LeastSquares, limit: float) -> Iterator[Collinear]:
-    """Terms that earlier variables inflate past the limit. A variable's own powers do not count."""
+def collinear_terms(design: Design, solution: LeastSquares, limit: float) -> list[Collinear]:
+    """Terms that other variables inflate past the limit, from the last to the first.
+
+    A variable's own powers and products do not count, and each relation is given once.
+    """
     suspects = {
         k
         for k in solution.kept
         if k and solution.sums.centered_product(k, k) * solution.inverse(k, k) > limit
     }
-    if not suspects:
-        return
     names = {k: set(term.names) for term in design.terms.values() for k in term.columns}
     terms = [text for text, term in design.terms.items() if suspects.intersection(term.columns)]
-    # Each term takes two more fits, so in a wide model only the first few are looked at.
-    for text in terms[: max(MOST_OF_A_KIND, 2_000_000 // solution.y**3)]:
-        partners, inflation = _partners(
-            solution, names, design.terms[text].columns, suspects, limit
-        )
-        if partners:
-            yield Collinear(text, partners, inflation)
+    found: list[Collinear] = []
+    # Each term takes two more fits, so in a wide model only the last few are looked at.
+    for text in terms[::-1][: max(MOST_OF_A_KIND, 2_000_000 // solution.y**3)]:
+        columns = design.terms[text].columns
+        if not any(k in columns for each in found for k in each.partners):
+            partners, inflation = _partners(solution, names, columns, suspects, limit)
+            if partners:
+                found.append(Collinear(text, partners, inflation))
+    return found
 
 
 def _partners(
@@ -127,13 +131,15 @@ def _partners(
     suspects: set[int],
     limit: float,
 ) -> tuple[list[int], Fraction]:
-    """The earlier columns of other variables that leave next to nothing of a term's."""
-    so_far = [j for j in solution.kept if 0 < j < columns.stop]
-    family = [j for j in so_far if names[j] & names[columns[0]]]
-    if family == so_far:
+    """The columns of other variables that leave next to nothing of a term's."""
+    own = names[columns[0]]
+    # A product of more variables is tied to each of them, which says nothing of the data.
+    peers = [j for j in solution.kept if j and len(names[j]) <= len(own)]
+    family = [j for j in peers if names[j] & own]
+    if family == peers:
         return [], Fraction(1)
-    with_all, alone = solution.only(so_far), solution.only(family, with_ones=True)
-    places = {j: place for place, j in enumerate(so_far, 1) if place in with_all.kept}
+    with_all, alone = (solution.only(each, with_ones=True) for each in (peers, family))
+    places = {j: place for place, j in enumerate(peers, 1) if place in with_all.kept}
     for place, k in enumerate(family, 1):
         if k not in columns or k not in suspects or k not in places or place not in alone.kept:
             continue
@@ -142,10 +148,11 @@ def _partners(
         inflation = with_all.inverse(places[k], places[k]) / alone.inverse(place, place)
         if inflation > limit:
             effects = {
-                j: with_all.inverse(places[k], own) ** 2 * solution.sums.centered_product(j, j)
-                for j, own in places.items()
+                j: with_all.inverse(places[k], other) ** 2 * solution.sums.centered_product(j, j)
+                for j, other in places.items()
                 if j not in family
             }
             most = max(effects.values())
-            return [j for j, effect in effects.items() if 100 * effect >= most], inflation
+            large = [j for j, effect in effects.items() if 100 * effect >= most]
+            return sorted(large, key=effects.__getitem__, reverse=True), inflation
     return [], Fraction(1)

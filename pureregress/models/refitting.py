@@ -22,7 +22,6 @@ from ..formulas.plan import (
 from ..formulas.syntax import name_node
 from ..formulas.terms import Formula
 from ..formulas.whole_column import polynomials_for, scale_calls, scalings_for
-from ..tables.dataset import without
 from .intake import RowRecord, no_rows, sum_of_logs
 from .result import Result
 
@@ -33,12 +32,13 @@ def refit(
     *,
     keep: Sequence[int] | None = None,
     y: Column | None = None,
+    weighted: bool = True,
 ) -> Result:
     """What `lm` gives for this formula on the result's rows and weights, with the usual errors.
 
     The formula may name any column of the data, and a row with a gap in one is left out. `keep`
     chooses rows by their positions in `result.frame`, in order. `y` has a value for each row of
-    the new fit, and takes the place of the response.
+    the new fit, and takes the place of the response. Unless `weighted`, all rows count alike.
     """
     old, record = result.design, result.record
     frame = result.frame if keep is None else result.frame.take(keep)
@@ -56,6 +56,8 @@ def refit(
         record = record._replace(rounding=rounding, dates=sorted(dates.union(record.dates)))
     if not frame.size:
         raise no_rows(record)
+    if not weighted:
+        frame, record = frame._replace(weights=None), record._replace(weights=None, log_weights=0)
     if frame.size < result.sums.n:
         record = record._replace(log_weights=sum_of_logs(frame.weights))
     design = _design_on(plan, frame, record, orders, old if frame.size == result.sums.n else None)
@@ -63,7 +65,7 @@ def refit(
     if y is not None:
         design = design._replace(response=name_node(""))  # No column has no name.
         frame = frame._replace(numbers={**frame.numbers, "": y})
-    sums = None if y is not None else _sums_from(result, design, frame, keep)
+    sums = _sums_from(result, design, frame, keep) if y is None and weighted else None
     return Result(design, sums or design.sums(frame), record, frame, data=result.given_data)
 
 
@@ -113,5 +115,5 @@ def _sums_from(
         return None
     sums = result.sums
     if keep is not None and len(keep) < n:
-        sums = sums.minus(old.sums(result.frame.take(without(keep, n))))
+        sums = sums.minus(old.sums(result.frame.take(sorted(set(range(n)).difference(keep)))))
     return sums.take([*(places[column] for column in design.plain), len(old.plain)])

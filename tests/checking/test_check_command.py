@@ -1,6 +1,7 @@
 """`pureregress check`, and the findings that `fit` and a page carry."""
 
 import json
+import os
 import random
 import shlex
 import sys
@@ -10,7 +11,7 @@ import simulate_checks as made
 from helpers import command, run
 
 import pureregress as pr
-from pureregress.checking.doubt import Remedy
+from pureregress.checking.remedies import Remedy
 from pureregress.cli.arguments import parse
 from pureregress.cli.suggestions import command_for
 from pureregress.tables.python_data import as_dataset
@@ -38,11 +39,12 @@ def test_the_panels_come_before_the_findings_and_the_tests(anscombe):
     assert "Is there a bend?" not in command("check", anscombe, "y2 ~ x2", "--no-plot").stdout
 
 
-def test_json_has_the_findings_and_the_four_tests(anscombe):
+def test_json_has_the_findings_the_unusual_rows_and_the_four_tests(anscombe):
     values = json.loads(command("check", anscombe, "y3 ~ x3", "--json").stdout)
     (finding,) = values["findings"]
     assert list(finding) == ["kind", "message", "suggestion", "rows"]
     assert (finding["kind"], finding["rows"]) == ("outlier", [4])
+    assert [row["row"] for row in values["unusual_rows"]] == [4] and values["vif"] == {}
     assert set(values["tests"]) == {"durbin_watson", "breusch_pagan", "shapiro_wilk", "lack_of_fit"}
 
 
@@ -58,7 +60,18 @@ def test_a_suggestion_runs_as_pasted_with_the_options_in_use(kind, tmp_path):
     words = pasted(finding)
     assert finding["kind"] == kind and {"--skip", "gap", "--header"} <= set(words)
     assert "line > 0 | line < -5" in words[words.index("--where") + 1]
-    assert kind not in [each["kind"] for each in findings(*words)]
+    assert command(*words).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the words are split as a POSIX shell does")
+@pytest.mark.parametrize("is_on_the_path", [True, False])
+def test_a_suggestion_starts_python_in_a_way_that_finds_it(is_on_the_path, anscombe, tmp_path):
+    folder, name = os.path.split(sys.executable)
+    env = {"PATH": folder if is_on_the_path else str(tmp_path)}
+    out = run("check", anscombe, "y2 ~ x2", "--json", env=env).stdout
+    program, *words = shlex.split(json.loads(out)["findings"][0]["suggestion"])
+    assert program == (name if is_on_the_path else sys.executable)
+    assert "poly(x2, 2)" in run(*words, python=[program], env=env).stdout
 
 
 def test_a_trendline_or_a_degree_is_written_out_as_a_formula(anscombe):
@@ -89,6 +102,7 @@ def test_a_saved_page_has_the_findings_and_the_plots_but_no_folder(name, anscomb
     command(name, anscombe, "y2 ~ x2", "--output", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text("utf-8")
     assert "1. Curvature" in page and page.count("<svg") >= 4
+    assert "The most unusual rows" in page
     assert "check anscombe.csv" in page and str(anscombe.parent) not in page
 
 

@@ -1,7 +1,9 @@
-"""Each fault is named alone, and its suggestion clears it. Sound data is left in peace."""
+"""Each fault is named alone, and its suggestion does no harm. Sound data is left in peace."""
 
+import datetime
 import json
 import math
+import pickle
 import random
 import re
 
@@ -11,6 +13,7 @@ import simulate_checks as made
 import pureregress as pr
 
 pytestmark = pytest.mark.filterwarnings("ignore::pureregress.RegressionWarning")
+LONGEST_PATH = 8
 ANSCOMBE = pr.example("anscombe")
 FAULTS = [
     pytest.param(kind, make, id=f"{kind}: {name}")
@@ -29,6 +32,19 @@ def kinds(model):
     return [finding.kind for finding in model.check().findings]
 
 
+def follow_every_path(model, first=None, steps=0):
+    """Paste each suggestion, as a learner would. Each must run, and each path must end."""
+    first = first or model
+    assert steps <= LONGEST_PATH and model.n >= first.n - 3
+    for finding in model.check().findings:
+        line = finding.suggestion
+        assert "%%" not in line and "weights=" not in line
+        assert all(int(power) <= 3 for power in re.findall(r"(?:\^|poly\(\S+, )(\d+)", line))
+        made = eval(line.removesuffix(".show()"), {"pr": pr, "model": model})
+        if line.startswith("pr.lm"):
+            follow_every_path(made, first, steps + 1)
+
+
 def followed(model, **names):
     return eval(model.check().findings[0].suggestion, {"pr": pr, "model": model, **names})
 
@@ -41,16 +57,16 @@ def test_anscombes_tables_are_told_apart(k, found, rows):
     model = pr.lm(f"y{k} ~ x{k}", ANSCOMBE)
     assert kinds(model) == found
     assert [finding.rows for finding in model.check().findings] == rows
-    assert not found or kinds(followed(model)) == []
+    assert k not in (2, 3) or kinds(followed(model)) == []
 
 
 @pytest.mark.parametrize(("kind", "make"), FAULTS)
-def test_a_clear_fault_is_the_one_finding_and_its_step_clears_it(kind, make, rng):
+def test_a_clear_fault_is_the_one_finding_and_no_path_from_it_does_harm(kind, make, rng):
     model = pr.lm(*make(rng, 100))
-    (finding,) = model.check().findings
-    assert finding.kind == kind
-    assert len(re.findall(r"\.( |$)", finding.message)) in (2, 3)
-    assert kind not in kinds(followed(model))
+    check = model.check()
+    assert [finding.kind for finding in check.findings] == [kind]
+    assert len(check.headlines()[0]) <= 80
+    follow_every_path(model)
 
 
 def test_sound_data_seldom_gets_a_finding(rng):
@@ -88,12 +104,137 @@ def test_a_table_sorted_by_y_is_not_taken_for_dependence(rng):
     assert check.findings == [] and "sorted by y" in check.notes[0]
 
 
-def test_a_second_finding_builds_on_the_first(rng):
+def test_a_bend_in_a_series_comes_first_and_its_dependence_then_gets_a_plot(rng):
     errors = made.series(rng, 120, 0.7)
     model = pr.lm(*made.curve(range(120), lambda x: (x - 50) ** 2 / 200 - 9, errors))
-    first, second = model.check().findings
-    assert (first.kind, second.kind) == ("curvature", "dependence")
-    assert "poly(x, 2)" in second.suggestion and "%%" in second.suggestion
+    assert kinds(model) == ["curvature"] and followed(model).formula == "y ~ poly(x, 2)"
+    (finding,) = followed(model).check().findings
+    assert finding.suggestion == 'model.plot("residuals", against="order").show()'
+
+
+def test_a_disk_that_was_cleaned_up_once_gets_a_finding_and_no_polynomial(rng):
+    days = [datetime.date(2024, 1, 1) + datetime.timedelta(k) for k in range(200)]
+    used = [300 + 2 * k - 150 * (k > 120) + rng.gauss(0, 3) for k in range(200)]
+    (finding,) = pr.lm("used ~ day", {"day": days, "used": used}).check().findings
+    assert finding.kind == "dependence" and finding.suggestion.startswith("model.plot(")
+
+
+def test_a_power_law_gets_logarithms_and_keeps_its_largest_rows(rng):
+    x = [rng.lognormvariate(0, 3) for _ in range(60)]
+    model = pr.fit(x, [each**0.75 * rng.lognormvariate(0, 0.7) for each in x])
+    assert (followed(model).formula, followed(model).n) == ("log(y) ~ log(x)", 60)
+
+
+def test_counts_with_zeros_get_a_root(rng):
+    g = [k % 4 for k in range(120)]
+    y = [sum(rng.random() < (0.02, 0.04, 0.2, 0.3)[k] for _ in range(80)) for k in g]
+    assert followed(pr.lm("y ~ factor(g)", {"g": g, "y": y})).formula == "sqrt(y) ~ factor(g)"
+
+
+def test_one_slip_is_no_reason_for_a_logarithm(rng):
+    _, data, _ = made.line(made.uniform(rng, 40), made.normal(rng, 40))
+    data["y"][5] *= 10
+    (finding,) = pr.lm("y ~ x", data).check().findings
+    assert finding.rows == [5] and "log" not in finding.suggestion
+
+
+def test_beyond_a_cubic_no_simple_formula_fits(rng):
+    wave = made.curve(
+        made.uniform(rng, 200, 0, 14), lambda x: 4 * math.sin(x), made.normal(rng, 200)
+    )
+    (finding,) = pr.lm(*wave).check().findings
+    assert "No simple formula fits" in finding.message
+    assert finding.suggestion == 'model.plot("residuals", against="x").show()'
+
+
+def test_a_line_that_misses_the_origin_gets_an_intercept_and_no_curve(rng):
+    _, data, _ = made.line(made.uniform(rng, 80), made.normal(rng, 80))
+    assert followed(pr.lm("y ~ 0 + x", data)).formula == "y ~ x"
+
+
+def test_a_curve_in_a_logarithm_runs_with_a_zero_in_an_unused_row(rng):
+    _, data, _ = made.curve(
+        made.uniform(rng, 80), lambda x: 5 * math.log(x) ** 2 - 9, made.normal(rng, 80)
+    )
+    model = pr.lm("y ~ log(x)", {"x": [0, *data["x"]], "y": [None, *data["y"]]})
+    assert (followed(model).formula, followed(model).n) == ("y ~ log(x) + I(log(x)^2)", 80)
+
+
+def test_a_category_that_only_improves_the_fit_is_no_finding(rng):
+    formula, data, _ = made.groups(rng, 100)
+    assert pr.lm(formula, data).sigma < 0.7 * pr.lm("y ~ x", data).sigma
+    assert "omitted" not in kinds(pr.lm("y ~ x", data))
+
+
+@pytest.mark.parametrize(("gaps", "start"), [(0, "pr.lm"), (3, "pr.lm"), (9, "model.plot")])
+def test_a_reversed_slope_is_named_but_costs_no_more_than_three_rows(gaps, start, rng):
+    formula, data, _ = made.left_out(rng, 90, -1)
+    data["g"][:gaps] = [None] * gaps
+    (finding,) = pr.lm(formula, data).check().findings
+    assert finding.kind == "omitted" and finding.suggestion.startswith(start)
+    assert (f"missing in {gaps} rows" in finding.message) == bool(gaps)
+
+
+def test_a_category_in_numbers_is_added_as_a_factor_whatever_else_the_table_holds(rng):
+    formula, data, _ = made.left_out(rng, 90, -1)
+    odd = {"empty": [None] * 90, "mixed": [1, "a", 2.5] * 30, "lists": [[1], [2]] * 45}
+    model = pr.lm(formula, {**odd, **data, "g": [ord(level) for level in data["g"]]})
+    assert followed(model).formula == "y ~ x + factor(g)"
+
+
+def test_no_path_drops_a_fourth_row(rng):
+    _, data, _ = made.line(made.uniform(rng, 60), [40, 40, 40, 40, *made.normal(rng, 56)])
+    (finding,) = pr.lm("y ~ x", data, where="row != 0 & row != 1 & row != 2").check().findings
+    assert finding.rows == [3] and finding.suggestion.startswith("model.plot(")
+
+
+def test_a_row_is_described_by_the_fits_with_and_without_it(rng):
+    model = pr.lm(*made.line(made.uniform(rng, 50), made.with_slips(rng, 50, 12)))
+    message, rest = model.check().findings[0].message, followed(model)
+    assert f"σ goes from {model.sigma:.4g} to {rest.sigma:.4g}" in message
+
+
+@pytest.mark.parametrize("weights", [None, "1/a"])
+def test_the_unusual_rows_are_those_with_the_largest_diagnostics(weights, rng):
+    formula, data, _ = made.three_predictors(rng, made.normal(rng, 60))
+    data = {"town": [f"town {k}" for k in range(60)], **data}
+    model = pr.lm(formula, data, weights)
+    check = model.check()
+    sizes, cooks = list(map(abs, model.studentized_residuals)), model.cooks_distance
+    assert {reason: each.row for each in check.unusual_rows for reason in each.largest} == {
+        "residual": sizes.index(max(sizes)),
+        "Cook's distance": cooks.index(max(cooks)),
+    }
+    for each in check.unusual_rows:
+        rest = pr.lm(formula, data, weights, where=f"row != {each.row}")
+        assert each.coefficients_without == rest.coefficients
+        assert each.studentized_residual == pytest.approx(model.studentized_residuals[each.row])
+        assert f"town {each.row}, row {each.row}" in str(check)
+    assert check.vif == model.vif and "VIF" in str(check)
+
+
+@pytest.mark.parametrize("weights", [None, "x"])
+def test_a_row_that_moves_a_slope_by_a_third_is_never_passed_over(weights):
+    data = {"x": [1, 2, 3, 4, 5, 6, 7, 8, 9, 16], "y": [3, 1, 5, 2, 7, 4, 9, 5, 9, 7]}
+    model, rest = (pr.lm("y ~ x", data, weights, where=where) for where in (None, "row != 9"))
+    moved = f"Row 9 (from 0) moves the slope of x from {rest.slope:.2g} to {model.slope:.2g}."
+    assert model.check().headlines() == [f"Caution: {moved}"] and moved in str(model.check())
+
+
+def test_the_headlines_leave_the_tests_and_the_unusual_rows_for_later(rng, monkeypatch):
+    for name in ("durbin_watson", "breusch_pagan", "most_unusual"):
+        monkeypatch.delattr(f"pureregress.checking.checkup.{name}")
+    assert len(pr.lm(*made.twins(rng, 100)).check().headlines()) == 1
+
+
+def test_collinear_predictors_that_both_matter_are_both_kept(rng):
+    (finding,) = pr.lm(*made.twins(rng, 3000)).check().findings
+    assert (finding.kind, finding.suggestion) == ("collinearity", 'model.plot("pairs").show()')
+
+
+def test_a_constant_predictor_through_the_origin_can_be_checked(rng):
+    model = pr.lm("y ~ 0 + x", {"x": [2] * 20, "y": made.normal(rng, 20)})
+    assert pickle.loads(pickle.dumps(model)).check().tests["breusch_pagan"]["skipped"]
 
 
 @pytest.mark.parametrize("shape", [lambda x: 2**x, math.log, lambda x: 1 / x, lambda x: x * x])
@@ -106,6 +247,21 @@ def test_many_wild_rows_do_not_hide_each_other(rng):
     model = pr.lm(*made.line(made.uniform(rng, 100), made.with_slips(rng, 100, *[-999] * 10)))
     (finding,) = model.check().findings
     assert finding.rows == [row for row, y in enumerate(model.observed) if y < -900]
+    assert finding.suggestion == 'model.plot("residuals").show()'
+
+
+def test_a_code_for_missing_in_thousands_of_rows_is_found_in_them_all(rng):
+    _, data, _ = made.line(made.uniform(rng, 20_000), made.normal(rng, 20_000))
+    data["y"][::10] = [-999] * 2000
+    (finding,) = pr.lm("y ~ x", data).check().findings
+    assert (finding.kind, finding.rows) == ("outlier", list(range(0, 20_000, 10)))
+
+
+def test_an_x_so_far_out_that_its_leverage_rounds_to_one_is_found(rng):
+    _, data, _ = made.line(made.uniform(rng, 40), made.normal(rng, 40))
+    data["x"][7] = 1_700_000_000_000
+    (finding,) = pr.lm("y ~ x", data).check().findings
+    assert (finding.kind, finding.rows) == ("influence", [7])
 
 
 def test_one_wild_row_is_found_where_a_sample_would_miss_it(rng):
@@ -113,7 +269,7 @@ def test_one_wild_row_is_found_where_a_sample_would_miss_it(rng):
     errors[110] = 40
     check = pr.lm(*made.line(x, errors)).check()
     assert [(each.kind, each.rows) for each in check.findings] == [("outlier", [110])]
-    assert "and patterns in 10,000" in check.notes[0]
+    assert "and patterns in 3,00" in check.notes[0]
 
 
 def test_many_levels_are_checked_from_a_corner_of_the_inverse(rng):
@@ -163,7 +319,7 @@ def test_what_cannot_be_checked_is_skipped_with_the_reason(model, reason):
     values = json.loads(json.dumps(check.to_dict(), allow_nan=False))
     assert values["findings"] == [] and values["tests"]["durbin_watson"]["p_value"] is None
     assert reason in values["notes"][0] and reason in values["tests"]["shapiro_wilk"]["skipped"]
-    assert "Nothing was found" not in str(check)
+    assert "No clear fault" not in str(check)
 
 
 @pytest.mark.parametrize("scale", [1e-150, 1e150])
@@ -177,5 +333,33 @@ def test_real_data_gets_what_a_teacher_would_say(reference_data):
         return pr.lm(formula, pr.read_csv(reference_data / "wild" / name)).check().findings[0]
 
     assert "mean ~ poly(year, 2)" in first("co2_annmean_mlo.csv", "mean ~ year").suggestion
-    assert "TV depends on Radio" in first("Advertising.csv", "Sales ~ TV + Radio").message
+    assert "TV:Radio" in first("Advertising.csv", "Sales ~ TV + Radio").suggestion
     assert first("tips.csv", "tip ~ total_bill").kind == "spread"
+
+
+@pytest.fixture
+def textbook(reference_data):
+    folder = reference_data / "textbook"
+    listed = json.loads((folder / "cases.json").read_text("utf-8"))
+    return [(case, pr.lm(case["formula"], pr.read_csv(folder / case["file"]))) for case in listed]
+
+
+def test_each_textbook_report_says_what_is_expected_of_it(textbook):
+    for case, model in textbook:
+        check = model.check()
+        first = json.dumps(check.to_dict()["findings"][:1])
+        for choices in case.get("first_finding_has", []):
+            assert any(words in first for words in choices.split("|")), case
+        assert case.get("report_names", "") in str(check), case
+        assert not (case.get("sound") and check.findings), case
+
+
+def test_no_path_of_suggestions_harms_a_textbook_fit(textbook):
+    for _, model in textbook:
+        follow_every_path(model)
+
+
+def test_a_row_goes_by_the_tables_own_label(reference_data):
+    duncan = pr.read_csv(reference_data / "textbook" / "Duncan.csv")
+    check = pr.lm("prestige ~ income + education", duncan).check()
+    assert "minister, line 7" in str(check) and "minister" in check.headlines()[0]

@@ -22,3 +22,9 @@ def test_other_terms_another_response_and_fewer_rows(formula, gone, weights):
     assert (again.coefficients, again.aic) == (fresh.coefficients, fresh.aic)
     assert again.cooks_distance == pytest.approx(fresh.cooks_distance, nan_ok=True, rel=0, abs=0)
     assert again.rows == [model.rows[keep[row]] for row in fresh.rows]
+
+
+def test_the_weights_can_be_taken_off():
+    again = Model(refit(pr.lm("y ~ x + c", ROWS, "1/x")._result, weighted=False))
+    fresh = pr.lm("y ~ x + c", ROWS)
+    assert (again.coefficients, again.aic) == (fresh.coefficients, fresh.aic)
