@@ -232,4 +232,15 @@ def _f_test(fit: Trial, larger: Trial, is_smooth: bool) -> float:
     df = ceil(larger.df / for_runs)  # Rows that are alike count as fewer,
     if for_spread > 1.5:  # and so do rows of which a few have most of the scatter.
         df = min(df, ceil(2 * sum(parts) ** 2 / inner(parts, parts)))
-    return f_p_value(f / for_spread / for_runs, more, df)
+    p = f_p_value(f / for_spread / for_runs, more, df)
+    if for_runs > 3 and is_series(fit):
+        # A curve can follow a drift or a step too, but then it misses the changes no less.
+        r = correlation_of_neighbours(fit.residuals)
+        gain = _squares_of_changes(fit, r) / _squares_of_changes(larger, r) / ratio**2 - 1
+        p = max(p, f_p_value(max(gain, 0) * larger.df / more, more, larger.df))
+    return p
+
+
+def _squares_of_changes(fit: Trial, r: float) -> float:
+    """Σ(eₜ − r·eₜ₋₁)², as Cochrane and Orcutt have it."""
+    return sum((now - r * before) ** 2 for before, now in zip(fit.residuals, fit.residuals[1:]))

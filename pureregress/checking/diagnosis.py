@@ -59,7 +59,7 @@ def _gross_slip(fit: Trial, rows: list[int]) -> Fault | None:
     if len(rows) > _MOST_TO_RETRY:
         return about_rows(fit, rows)
     sample = fit.sample(including=rows)
-    rest = sample.tried(dropping=rows)
+    rest = fit.sample_without(rows)
     wrong = _wrong_formula(rest) if rest and not rest.solution.is_perfect else None
     # A bend can hide how gross a slip is, so that is judged with the bend mended.
     mended = sample.tried(wrong.remedy.formula) if wrong and wrong.remedy.formula else fit
@@ -81,7 +81,7 @@ def _other_faults(fit: Trial, sample: Trial, rows: list[int]) -> Iterator[Fault 
         rows = standing_apart(fit, outliers_in(fit, GROSS if rows_dropped(fit.source) else CLEAR))
     yield about_rows(fit, rows) if rows else lone_support(fit)
     # Each of these also looks like the ones after it, and an outlier can look like any of them.
-    rest = fit.sample(including=rows).tried(dropping=rows) if rows else sample
+    rest = fit.sample_without(rows) if rows else sample
     for look in (autocorrelation, unequal_spread, normality):
         if rest and (fault := look(sample)) and (rest is sample or look(rest)):
             yield fault
@@ -92,6 +92,11 @@ def _other_faults(fit: Trial, sample: Trial, rows: list[int]) -> Iterator[Fault 
 def _kept_robust(fit: Trial, fault: Fault) -> Fault:
     """A robust fit stays robust, unless the remedy leaves it a row of leverage 1."""
     remedy = fault.remedy
-    changed = fit.sample(including=remedy.without).tried(remedy.formula, remedy.without)
-    is_robust = changed is not None and not changed.rows_of_leverage_one
+    before = fit.sample() if remedy.formula else fit
+    after = (
+        before.tried(remedy.formula, remedy.without) if remedy.formula or remedy.without else fit
+    )
+    is_robust = after is not None and {*after.rows_of_leverage_one} <= {
+        *before.rows_of_leverage_one
+    }
     return fault._replace(remedy=remedy._replace(robust=is_robust))

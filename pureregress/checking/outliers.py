@@ -5,15 +5,16 @@ A row is always described by two fits: that of all the rows, and that without th
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from itertools import repeat
 from math import inf, sqrt
-from operator import mul
 
 from ..core import Column
 from ..document.wording import significant
 from ..engine.distributions import t_p_value
 from ..engine.exact import floats
 from ..models.extrapolation import show_values
-from .assumptions import autocorrelation, normality, unequal_spread
+from .assumptions import autocorrelation, is_series, normality, unequal_spread
 from .remedies import MOST_ROWS_TO_DROP, Fault, Remedy, roughly, rows_dropped
 from .trial import SAMPLE_ROWS, RowMeasures, Trial
 from .unusual_rows import named
@@ -33,13 +34,21 @@ def outliers_in(fit: Trial, level: float) -> list[int]:
         return []
     if fit.n < _FEWEST_TO_SPARE_ONE:  # Then the others say too little of how rows should scatter.
         level = min(level, GROSS)
-    return max(_one_by_one(fit, level), _beyond_a_gap(fit), key=len)
+    singles, crowd = _one_by_one(fit, level), _beyond_a_gap(fit)
+    # One slip in a small group drags the others of that group out with it, as if in a crowd.
+    is_few = 0 < len(singles) <= MOST_ROWS_TO_DROP
+    rest = fit.tried(dropping=singles) if is_few and crowd else None
+    if rest and (rest.solution.is_perfect or not (_one_by_one(rest, GROSS) or _beyond_a_gap(rest))):
+        return singles
+    return max(singles, crowd, key=len)
 
 
 def _one_by_one(fit: Trial, level: float) -> list[int]:
     """The worst row is taken out and the rest are fitted again, as one outlier can hide another."""
-    if fit.n > SAMPLE_ROWS:  # Among so many rows, a few cannot hide each other.
-        return [each.row for each in _far_out(fit) if _p_value(fit, each) < level]
+    far = _far_out(fit)
+    # Among very many rows, one with little leverage can neither hide another nor drag it out.
+    if fit.n > SAMPLE_ROWS and (len(far) == 1 or all(each.leverage < 0.05 for each in far)):
+        return [each.row for each in far if _p_value(fit, each) < level]
     taken: list[int] = []
     rest: Trial | None = fit
     clear, most = 0, min(_MOST_ONE_BY_ONE, 1 + fit.df // 8)
@@ -86,19 +95,25 @@ def _beyond_a_gap(fit: Trial) -> list[int]:
 
 def standing_apart(fit: Trial, rows: list[int]) -> list[int]:
     """Those of the outliers that are not just the end of a pattern that the others show too."""
-    rest = fit.tried(dropping=rows) if rows else None
+    rest = fit.sample_without(rows) if rows else None
     if not rest or rest.solution.is_perfect:
         return rows
-    sample = rest.sample()
-    if not (unequal_spread(sample, CLEAR) or normality(sample, CLEAR) or autocorrelation(sample)):
+    if not (unequal_spread(rest, CLEAR) or normality(rest, CLEAR) or autocorrelation(rest)):
         return rows
-    misses = floats(rest.result.influence(fit.some(rows)).e * (1 / rest.sigma))
-    weights = map(fit.root_weights.__getitem__, fit.indices_of(rows))
-    ranked = sorted(zip(map(abs, map(mul, misses, weights)), rows), reverse=True)
-    farthest = max(map(abs, rest.residuals))
+    others = {each.row for each in fit.measures}.difference(rows)  # A sample may lack the next.
+    ranked = sorted(zip(_misses(fit, rest, rows), rows), reverse=True)
+    farthest = max([*map(abs, rest.residuals), *_misses(fit, rest, others)])
     sizes = [*(max(size, farthest) for size, _ in ranked), farthest]
     gaps = [k for k in range(1, len(sizes)) if sizes[k - 1] > _APART * sizes[k]]
     return [row for _, row in ranked[: max(gaps, default=0)]]
+
+
+def _misses(fit: Trial, rest: Trial, rows: Collection[int]) -> list[float]:
+    """How many σ the fit of the rest misses each of these rows by."""
+    some = fit.some(rows)
+    errors = floats(rest.result.influence(some).e * (1 / rest.sigma))
+    weights = floats(some.weights) if some.weights else repeat(1.0)
+    return [abs(error) * sqrt(weight) for error, weight in zip(errors, weights)]
 
 
 def about_rows(fit: Trial, rows: list[int]) -> Fault:
@@ -124,14 +139,23 @@ def about_rows(fit: Trial, rows: list[int]) -> Fault:
         f"{names} {seen}: {which} has {fit.design.response.text} = {observed}, where they point to "
         f"{expected}. Without {them}, {_changes(fit, rest)}."
     )
+    return Fault(kind, headline, *_advice(fit, rows, seen), rows)
+
+
+def _advice(fit: Trial, rows: list[int], seen: str) -> tuple[str, Remedy]:
+    first, last = fit.indices_of([rows[0], rows[-1]])
+    if 0 < last - first < len(rows) and is_series(fit):
+        step = "They follow one another in a series, so look for what happened then."
+        return f"{seen} {step}", Remedy(plot="residuals", against="order")
     if len(rows) + rows_dropped(fit.source) > MOST_ROWS_TO_DROP:
         step = (
             "To leave out more than three rows in all would flatter the fit. Look for what such "
             "rows share, such as another unit, or a number that stands for a missing value."
         )
-        return Fault(kind, headline, f"{seen} {step}", Remedy(plot="residuals"), rows)
+        return f"{seen} {step}", Remedy(plot="residuals")
+    them = "it" if len(rows) == 1 else "them"
     step = f"Look for a slip or a special case, and compare the fit without {them}."
-    return Fault(kind, headline, f"{seen} {step}", Remedy(without=rows), rows)
+    return f"{seen} {step}", Remedy(without=rows)
 
 
 def _told_apart(first: float, second: float) -> tuple[str, str]:

@@ -49,7 +49,7 @@ def better_scale(fit: Trial, bend: Bend | None) -> Fault | None:
         if gain < part * (_deviance(fit) - _deviance(bend.curved)):
             return None
     elif gain < _DECISIVE * fit.n:
-        is_bent_now = bend_left is not None and bend_left.share > _SLIGHT_BEND
+        is_bent_now = bend_left and (not logged or bend_left.share > _SLIGHT_BEND)
         if is_bent_now or (unequal_spread(best) and not unequal_spread(fit, HINT)):
             return None
         return _worded(fit, best, logged, None, sign)

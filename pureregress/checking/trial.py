@@ -207,15 +207,27 @@ class Trial:
 
     def sample(self, including: Iterable[int] = ()) -> Trial:
         """The fit of runs of rows from all through a long table, and of these rows."""
+        if not self._runs:
+            return self
+        return self._refitted(None, sorted(self._runs.union(self.indices_of(including)))) or self
+
+    def sample_without(self, rows: Collection[int]) -> Trial | None:
+        """The same, but sure to lack these rows."""
+        if not self._runs:
+            return self.tried(dropping=rows)
+        return self._refitted(None, sorted(self._runs.difference(self.indices_of(rows))))
+
+    @cached_property
+    def _runs(self) -> set[int]:
+        """Where the rows of a sample stand. A short table needs none."""
         runs = max(SAMPLE_ROWS, 10 * len(self.design.names)) // _RUN
         if self.n <= runs * _RUN:
-            return self
+            return set()
         starts = [run * (self.n - _RUN) // (runs - 1) for run in range(runs)]
-        chosen = {start + step for start in starts for step in range(_RUN)}
-        chosen.update(self.indices_of(including), self._ends)
+        chosen = {*self._ends, *(start + step for start in starts for step in range(_RUN))}
         for labels in self.labels.values():  # Even a rare level must keep its coefficient.
             chosen.update(map(labels.index, set(labels).difference(labels[i] for i in chosen)))
-        return self._refitted(None, sorted(chosen)) or self
+        return chosen
 
     def _refitted(self, formula: str | None, keep: Sequence[int] | None) -> Trial | None:
         try:

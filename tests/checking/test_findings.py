@@ -112,11 +112,12 @@ def test_a_bend_in_a_series_comes_first_and_its_dependence_then_gets_a_plot(rng)
     assert finding.suggestion == 'model.plot("residuals", against="order").show()'
 
 
-def test_a_disk_that_was_cleaned_up_once_gets_a_finding_and_no_polynomial(rng):
+@pytest.mark.parametrize("cleaned", [20, 120, 160, 197])
+def test_a_disk_that_was_cleaned_up_once_gets_a_finding_and_no_polynomial(cleaned, rng):
     days = [datetime.date(2024, 1, 1) + datetime.timedelta(k) for k in range(200)]
-    used = [300 + 2 * k - 150 * (k > 120) + rng.gauss(0, 3) for k in range(200)]
+    used = [300 + 2 * k - 150 * (k > cleaned) + rng.gauss(0, 3) for k in range(200)]
     (finding,) = pr.lm("used ~ day", {"day": days, "used": used}).check().findings
-    assert finding.kind == "dependence" and finding.suggestion.startswith("model.plot(")
+    assert finding.suggestion == 'model.plot("residuals", against="order").show()'
 
 
 def test_a_power_law_gets_logarithms_and_keeps_its_largest_rows(rng):
@@ -262,6 +263,15 @@ def test_an_x_so_far_out_that_its_leverage_rounds_to_one_is_found(rng):
     data["x"][7] = 1_700_000_000_000
     (finding,) = pr.lm("y ~ x", data).check().findings
     assert (finding.kind, finding.rows) == ("influence", [7])
+
+
+@pytest.mark.parametrize("n", [200, 12_000])
+def test_a_slip_in_a_rare_level_is_named_alone_and_stays_robust(n, rng):
+    _, data, _ = made.line(made.uniform(rng, n), made.normal(rng, n))
+    data["g"] = ["rare" if 150 <= k < 154 else "ab"[k % 2] for k in range(n)]
+    data["y"][150] -= 500
+    (finding,) = pr.lm("y ~ x + g", data, robust=True).check().findings
+    assert finding.rows == [150] and finding.suggestion.endswith("robust=True)")
 
 
 def test_one_wild_row_is_found_where_a_sample_would_miss_it(rng):
