@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from ..core import Column
@@ -37,7 +38,7 @@ def refit(
     """What `lm` gives for this formula on the result's rows and weights, with the usual errors.
 
     The formula may name any column of the data, and a row with a gap in one is left out. `keep`
-    chooses rows by their positions in `result.frame`, in order. `y` has a value for each row of
+    chooses rows by their positions in `result.frame`, rising. `y` has a value for each row of
     the new fit, and takes the place of the response. Unless `weighted`, all rows count alike.
     """
     old, record = result.design, result.record
@@ -115,5 +116,14 @@ def _sums_from(
         return None
     sums = result.sums
     if keep is not None and len(keep) < n:
-        sums = sums.minus(old.sums(result.frame.take(sorted(set(range(n)).difference(keep)))))
+        sums = sums.minus(old.sums(result.frame.take(_not_among(keep, n))))
     return sums.take([*(places[column] for column in design.plain), len(old.plain)])
+
+
+def _not_among(keep: Sequence[int], stop: int, start: int = 0) -> list[int]:
+    """The positions in a range that a rising `keep` lacks. Halving finds a few among a million."""
+    kept = bisect_left(keep, stop) - bisect_left(keep, start)
+    if kept in (0, stop - start):
+        return [] if kept else list(range(start, stop))
+    middle = (start + stop) // 2
+    return _not_among(keep, middle, start) + _not_among(keep, stop, middle)
