@@ -48,6 +48,7 @@ def refreshed(shown: str, output: str) -> str:
 
 def refresh(page: Path, folder: str) -> None:
     screen = {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8", "COLUMNS": "80", "LINES": "24"}
+    screen["PATH"] = os.path.dirname(sys.executable)  # So that a suggestion shows no folder.
 
     def rerun(example: re.Match[str]) -> str:
         command, shown = example.groups()

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from datetime import date
 
     from ..checking.checkup import Checkup
-    from ..checking.steps import Spelling
+    from ..checking.remedies import Spelling
     from ..plotting.figure import Drawable, Figure
     from ..plotting.panels import Panels
     from ..tables.table import Table

@@ -73,7 +73,7 @@ def run(arguments: Namespace) -> None:
 
 def _findings(arguments: Namespace, model: Model, table: Dataset) -> Document:
     """A line for each, and the command that says more."""
-    from ...checking.doubt import Remedy
+    from ...checking.remedies import Remedy
     from ..suggestions import command_for
 
     checkup = model.check()
