@@ -61,7 +61,7 @@ def test_the_report_has_intervals_r_a_table_of_variance_and_a_test_in_80_columns
     for words in [
         "speed 3.93241 0.415513 9.464 1.49e-12 3.097 4.768",
         "Correlation r 0.80689",
-        "cov(x, y) / var(x) = 109.947 / 27.9592",
+        "sx 5.28764 and sy 25.7694",
         "Total 49 32539",
         "t -0.1627 F 0.0264614 on 1 and 48 degrees of freedom, p 0.871",
     ]:

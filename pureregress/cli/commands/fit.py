@@ -82,9 +82,10 @@ def run(arguments: Namespace) -> None:
 def _print_with_plot(arguments: Namespace, model: Model, table: Dataset, level: float) -> None:
     from ..drawing import as_text
     from ..screen import one_screen
+    from ..suggestions import way_to_check
 
     checkup = model.check()
-    advice = way_to_check(arguments, model, table) if checkup.findings else []
+    advice = way_to_check(arguments, model, table) if checkup.findings else ()
     if sys.stdout.isatty():
         report = _report(arguments, model, level, is_brief=True).document.blocks
         figure = model.plot(band=arguments.interval, level=arguments.level, notes=[])
@@ -92,7 +93,7 @@ def _print_with_plot(arguments: Namespace, model: Model, table: Dataset, level: 
         print(one_screen(arguments, report, figure, warnings, first, advice))
     else:
         drawing = as_text(arguments, model.plot(band=arguments.interval, level=arguments.level))
-        findings = Document([Lines(checkup.headlines()), *advice])
+        findings = Document([Lines([*checkup.headlines(), *advice[:1]]), *advice[1:]])
         print(_report(arguments, model, level), drawing, findings, sep="\n\n")
 
 

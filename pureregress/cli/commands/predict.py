@@ -32,6 +32,7 @@ from ..options import (
     UsageError,
 )
 from ..output import bare_value, deliver, deliver_table, json_text
+from ..suggestions import first_finding
 
 OPTIONS: OptionTable = {
     **MODEL,
@@ -85,10 +86,23 @@ def run(arguments: Namespace) -> None:
     elif arguments.json:
         deliver(arguments, "".join(_json_lines(arguments, model, table, predictions)))
     elif arguments.at and arguments.output is None:
-        print(_report(arguments, model, table, predictions))
+        _print_report(arguments, model, fitted, _report(arguments, model, table, predictions))
+        return
     else:
         columns = dict(zip(_headings(model), predictions.values()))
         deliver_table(arguments, [with_added_columns(table, columns)])
+    _warn_of_finding(model)
+
+
+def _print_report(arguments: Namespace, model: Model, fitted: Dataset, report: Document) -> None:
+    print(Document([*report.blocks, *first_finding(arguments, model, fitted)]))
+
+
+def _warn_of_finding(model: Model) -> None:
+    """Where the output is data, a doubt about the fit goes beside it, to standard error."""
+    checkup = model.check()
+    if checkup.findings:
+        warn(f"{checkup.headlines()[0]} The command check says why, and what to do.")
 
 
 def _read_back(arguments: Namespace, model: Model, fitted: Dataset) -> None:
@@ -106,10 +120,12 @@ def _read_back(arguments: Namespace, model: Model, fitted: Dataset) -> None:
     elif arguments.json:
         deliver(arguments, json_text(readings.values(y)) + "\n")
     elif arguments.output is None:
-        print(readings.document(measured))
+        _print_report(arguments, model, fitted, readings.document(measured))
+        return
     else:
         columns = dict(zip([readings.predictor, "lower", "upper"], readings.columns()))
         deliver_table(arguments, [with_added_columns(measured, columns)])
+    _warn_of_finding(model)
 
 
 def _print_values(arguments: Namespace, points: list[dict[str, Any]], key: str) -> None:
