@@ -240,6 +240,12 @@ class Checkup(Document):
             return [f"Caution: {self._result.unquoted(self._caution)}"]
         return ["No clear fault was found, which is no proof that the model is right."]
 
+    def doubt(self) -> str:
+        """What goes with an answer that rests on this fit: the first finding, if there is one."""
+        return (
+            f"{self.headlines()[0]} To see why, and what to do, use check." if self.findings else ""
+        )
+
     # On a page
 
     def for_a_page(self, **options: object) -> list[Block]:

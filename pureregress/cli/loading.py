@@ -113,7 +113,7 @@ def stream_of(arguments: Namespace) -> tuple[str, dict[str, Any], Iterator[Datas
     option = "--live" if arguments.live else "--stream"
     if arguments.file is None or arguments.from_summary:
         raise UsageError(f"{option} reads a FILE, and does not go with --from-summary")
-    if needy := given(arguments, "robust robust_kind rows"):
+    if needy := given(arguments, "robust robust_kind"):
         raise UsageError(
             f"--{min(needy).replace('_', '-')} needs the rows, and {option} keeps none"
         )

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, Union, overload
 
-from ..document import Block, Printout, Statistics
+from ..document import Block, Heading, Printout, Statistics
 from ..engine import diagnostics
 from ..engine.conversion import Number, Numbers
 from ..engine.exact import to_float
@@ -424,10 +424,13 @@ class Model:
         return to_dict(self._result, level)
 
     def explain(self, at: Value | Values | None = None, **options: Any) -> Explanation:
-        """The working, step by step, and that of a prediction at the given values."""
+        """The working, step by step, with a prediction at the given values and any first finding."""
         from ..teaching.working import explain
 
-        return explain(self._result, at, **options)
+        working = explain(self._result, at, **options)
+        if doubt := self.check().doubt():
+            working.blocks += [Heading("Before you rely on this"), doubt]
+        return working
 
     def check(self, suggest: Spelling | None = None) -> Checkup:
         """Whether to trust the fit, why, and what to do next.

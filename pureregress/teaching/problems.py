@@ -19,6 +19,7 @@ from ..plotting.figure import Figure, Reference
 from ..tables.dataset import RowOrigin
 from ..tables.python_data import as_dataset
 from .round_points import LINES, QUADRATICS, Dice, Setting, round_points
+from .working import explain
 from .worksheet import Explanation, Letters
 
 
@@ -132,7 +133,7 @@ class Problem(Document):
 
     @cached_property
     def key(self) -> Explanation:
-        steps = self._model.explain(self._at, letters=self._letters).steps
+        steps = explain(self._model._result, self._at, letters=self._letters).steps
         answers = self.answers()
         table = Grid([list(map(Math, answers)), list(answers.values())], text_columns=0)
         title = f"Key to problem {self.seed}: {self._exercise.subject}"

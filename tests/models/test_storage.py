@@ -14,6 +14,7 @@ FIXTURES = Path(__file__).parent.parent / "fixtures"
 SOURCES = {
     "format 1": (FIXTURES / "format1_levels.pickle").read_bytes,
     "format 2": (FIXTURES / "format2.pickle").read_bytes,
+    "format 3": (FIXTURES / "format3.pickle").read_bytes,
     "new": lambda: pickle.dumps(stored.objects(pr)),
 }
 

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ...document import Document
 from ..loading import load
 from ..new_values import new_rows
 from ..options import AT, FROM_SUMMARY, LETTERS, MODEL, OptionTable, given
 from ..output import DOCUMENT, deliver_document
-from ..suggestions import first_finding
 
 OPTIONS: OptionTable = {
     **MODEL,
@@ -42,6 +40,4 @@ def run(arguments: Namespace) -> None:
         plot=not arguments.no_plot,
         **given(arguments, "letters"),
     )
-    deliver_document(
-        arguments, Document([*working.blocks, *first_finding(arguments, model, fitted)])
-    )
+    deliver_document(arguments, working)

@@ -101,6 +101,8 @@ def _watched(arguments: Namespace) -> Model:
     from ...models.live import LiveFit
     from ..screen import watch
 
+    if arguments.rows:
+        raise UsageError("--rows needs the rows, and --live keeps none")
     formula, options, parts = stream_of(arguments)
     return watch(arguments, LiveFit(formula, **options), parts)
 

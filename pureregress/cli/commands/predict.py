@@ -100,9 +100,8 @@ def _print_report(arguments: Namespace, model: Model, fitted: Dataset, report: D
 
 def _warn_of_finding(model: Model) -> None:
     """Where the output is data, a doubt about the fit goes beside it, to standard error."""
-    checkup = model.check()
-    if checkup.findings:
-        warn(f"{checkup.headlines()[0]} The command check says why, and what to do.")
+    if doubt := model.check().doubt():
+        warn(doubt)
 
 
 def _read_back(arguments: Namespace, model: Model, fitted: Dataset) -> None:
