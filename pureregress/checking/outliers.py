@@ -6,6 +6,7 @@ A row is always described by two fits: that of all the rows, and that without th
 from __future__ import annotations
 
 from collections.abc import Collection
+from fractions import Fraction
 from itertools import repeat
 from math import inf, sqrt
 
@@ -157,7 +158,7 @@ def _advice(fit: Trial, rows: list[int], seen: str) -> tuple[str, Remedy]:
     return f"{seen} {step}", Remedy(without=rows)
 
 
-def _told_apart(first: float, second: float) -> tuple[str, str]:
+def _told_apart(first: Fraction | float, second: Fraction | float) -> tuple[str, str]:
     """Two numbers, with digits enough to show how they differ."""
     digits = 3
     while significant(first, digits) == significant(second, digits) and digits < 16:
@@ -170,7 +171,7 @@ def _changes(fit: Trial, rest: Trial) -> str:
     if rest.solution.is_perfect:
         sigma = "the fit is perfect"
     else:
-        sigma = "σ goes from {} to {}".format(*_told_apart(float(fit.sigma), float(rest.sigma)))
+        sigma = "σ goes from {} to {}".format(*_told_apart(fit.sigma, rest.sigma))
     old, new = fit.solution, rest.solution
     moves = {
         text: (new.b[k] - old.b[k]) ** 2 / old.inverse(k, k)

@@ -7,16 +7,16 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain
 from math import copysign, inf, isnan, sqrt
-from operator import mul, truediv
+from operator import mul
 from statistics import NormalDist
 from typing import NamedTuple
 
 from ..core import Column
 from ..engine.conversion import from_binary
 from ..engine.diagnostics import Influence, cooks_distance, leverage, standardized_residuals
-from ..engine.exact import close_root, floats, to_float
+from ..engine.exact import close_root, floats, over, to_float
 from ..errors import RegressionError
 from ..formulas.frame import Frame
 from ..limits import MAX_MODEL_COLUMNS
@@ -70,10 +70,8 @@ class Trial:
         if self.solution.is_perfect:
             return [0.0] * self.n
         blocks = map(self.result.influence, self.frame.blocks("Checking"))
-        errors: Iterable[float] = chain.from_iterable(floats(rows.e) for rows in blocks)
-        if self.frame.weights:
-            errors = map(mul, errors, self.root_weights)
-        return list(map(truediv, errors, repeat(float(self.sigma))))
+        errors = chain.from_iterable(over(rows.e, self.sigma) for rows in blocks)
+        return list(map(mul, errors, self.root_weights) if self.frame.weights else errors)
 
     @cached_property
     def root_weights(self) -> list[float]:

@@ -424,7 +424,7 @@ class Model:
         return to_dict(self._result, level)
 
     def explain(self, at: Value | Values | None = None, **options: Any) -> Explanation:
-        """The working, step by step, with a prediction at the given values and any first finding."""
+        """The working, step by step, with a prediction `at` some values and any first finding."""
         from ..teaching.working import explain
 
         working = explain(self._result, at, **options)
