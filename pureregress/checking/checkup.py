@@ -18,9 +18,8 @@ from ..document import (
     Title,
     reworded,
 )
-from ..document.wording import counted, p_value, significant
+from ..document.wording import counted, jsonable, p_value, significant
 from ..engine.exact import to_float
-from ..models.json_values import jsonable
 from ..models.result import Result
 from .assumptions import is_sorted_by_y
 from .classical import Outcome, breusch_pagan, lack_of_fit, shapiro_wilk

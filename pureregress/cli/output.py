@@ -29,7 +29,7 @@ DOCUMENT: OptionTable = {
 def json_text(value: Any) -> str:
     import json
 
-    from ..models.json_values import jsonable
+    from ..document.wording import jsonable
 
     return json.dumps(jsonable(value), indent=2, allow_nan=False)
 

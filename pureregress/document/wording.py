@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from math import isinf
+from typing import Any
 
 UNDEFINED = "undefined"
 SMALLEST_P = 1e-300
@@ -127,3 +129,18 @@ def told_apart(values: Sequence[float | Fraction]) -> list[str]:
         if len(set(shown)) == len(set(values)):
             break
     return shown
+
+
+def jsonable(value: Any) -> Any:
+    """A copy with None for nan and infinity, and "2/3" for a fraction."""
+    if isinstance(value, dict):
+        return {key: jsonable(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return list(map(jsonable, value))
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Fraction):
+        # Unlike str(), Decimal prints an integer of any length.
+        above, below = (f"{Decimal(part):f}" for part in value.as_integer_ratio())
+        return above if below == "1" else f"{above}/{below}"
+    return value

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ..core import Column
 from ..document import Block, Document, Grid, Lines, Printout, Title, reworded
-from ..document.wording import counted, listed, p_value, share, significant
+from ..document.wording import counted, jsonable, listed, p_value, share, significant
 from ..engine.exact import concatenate, floats
 from ..engine.inference import FTest
 from ..errors import RegressionError
 from ..formulas.terms import formula_for, numbered_for
 from .fitting import announce, result_of, table_for
-from .json_values import jsonable
 from .model import Model
 from .refitting import refit
 from .result import Result, unquoting

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
+from ..document.wording import jsonable
 from ..engine.elimination import exact_cost
 from ..engine.exact import to_float
 from ..errors import BeyondFloats
@@ -80,18 +78,3 @@ def _or_none(value: Callable[[], Any], is_affordable: bool = True) -> Any:
         return value() if is_affordable else None
     except BeyondFloats:
         return None
-
-
-def jsonable(value: Any) -> Any:
-    """A copy with None for nan and infinity, and "2/3" for a fraction."""
-    if isinstance(value, dict):
-        return {key: jsonable(item) for key, item in value.items()}
-    if isinstance(value, (list, tuple)):
-        return list(map(jsonable, value))
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, Fraction):
-        # Unlike str(), Decimal prints an integer of any length.
-        above, below = (f"{Decimal(part):f}" for part in value.as_integer_ratio())
-        return above if below == "1" else f"{above}/{below}"
-    return value

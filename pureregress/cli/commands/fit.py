@@ -8,7 +8,7 @@ from functools import partial
 
 from ...document import Document, Lines, Printout
 from ...document.printing import format_of
-from ...models.json_values import jsonable
+from ...document.wording import jsonable
 from ...models.model import Model
 from ...tables.dataset import Dataset
 from ...tables.python_data import as_dataset

@@ -9,10 +9,9 @@ from operator import itemgetter
 from typing import Any
 
 from ...document import Block, Document, Grid
-from ...document.wording import significant
+from ...document.wording import jsonable, significant
 from ...engine.exact import floats
 from ...errors import warn
-from ...models.json_values import jsonable
 from ...models.model import Model
 from ...models.result import TYPICAL
 from ...tables.dataset import Dataset
