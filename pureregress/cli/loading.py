@@ -6,7 +6,7 @@ import argparse
 import io
 import os
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
 from itertools import chain
@@ -162,9 +162,9 @@ def read_table(arguments: Namespace) -> Dataset:
     return with_row_numbers(_reader_for(arguments).whole(), _names_used(arguments))
 
 
-def new_table(arguments: Namespace) -> Dataset:
-    """The file of --new. It has the options of FILE, but for those that say where its table is."""
-    options = _reading_options(arguments)._replace(lines=None, sheet=None)
+def new_table(arguments: Namespace, predictors: Iterable[str]) -> Dataset:
+    """The file of --new, with the options of FILE. But the predictors say where its table is."""
+    options = _reading_options(arguments, predictors)._replace(lines=None, sheet=None)
     return Reader(_example_called(arguments.new) or arguments.new, options).whole()
 
 
@@ -185,16 +185,16 @@ def _names_used(arguments: Namespace) -> list[str]:
     return names
 
 
-def _reading_options(arguments: Namespace) -> Options:
-    names = [name for name in Options._fields if name != "columns"]
-    return Options(**{name: getattr(arguments, name) for name in names})
+def _reading_options(arguments: Namespace, columns: Iterable[str]) -> Options:
+    typed: dict[str, Any] = vars(arguments) | {"columns": columns}
+    return Options(*(typed[name] for name in Options._fields))
 
 
 def _reader_for(arguments: Namespace, is_live: bool = False) -> Reader:
     names = _names_used(arguments)
     with suppress(RegressionError):
         names += names_typed(arguments.where) if names and arguments.where else []
-    options = _reading_options(arguments)._replace(columns=names)
+    options = _reading_options(arguments, names)
     reader = Reader(_example_called(arguments.file) or arguments.file, options, is_live=is_live)
     arguments.sheet_advice = reader.file_details.sheet_advice  # For any error that follows.
     return reader

@@ -21,7 +21,7 @@ def new_rows(arguments: Namespace, model: Model, fitted: Dataset) -> Dataset:
     """The rows of --at or --new, read with the decimal mark and the dates of the fitted file."""
     if arguments.at:
         return _values_at(arguments, model, fitted)
-    new = new_table(arguments)
+    new = new_table(arguments, model.predictors)
     fields = [
         fitted.field(name).more(field) if name in fitted else field
         for name, field in zip(new.names, new.fields)

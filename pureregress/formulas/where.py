@@ -15,7 +15,7 @@ from ..document.wording import listed
 from ..engine.exact import extent
 from ..errors import CellError, Notice, RegressionError, warn
 from ..tables.dataset import Dataset
-from ..tables.python_data import ValueField
+from ..tables.python_data import RowNumbers, ValueField
 from .constants import with_constants_read
 from .evaluation import Evaluator
 from .expressions import check, is_condition
@@ -71,6 +71,13 @@ class Condition:
     def _names_of_row_numbers(self, table: Dataset) -> list[str]:
         word = table.origin.word
         wanted = [name for name in names_in(self.node) if name not in table]
+        for name in names_in(self.node):
+            if word == "row" and name in table and isinstance(table.field(name), RowNumbers):
+                problem = (
+                    "row counts from 1 in the formula, but from 0 in a condition. Write .row here, "
+                    "which is 0 for the first row."
+                )
+                raise pointing(self.text, self.text.find(name), problem)
         if word in names_in(self.node) and word in table and word not in table.names:
             column = spelled(table.names[table.index(word)])
             problem = f"write {column} for that column, or .{word} for the number of the {word}."

@@ -6,6 +6,8 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from ..characters import folded, quoted
@@ -94,8 +96,8 @@ def made_unique(names: list[str]) -> list[str]:
     return unique
 
 
-class FileDetails(NamedTuple):
-    """What a table remembers of its file."""
+class FileDetails(SimpleNamespace):
+    """What a table remembers of its file. The reader fills it in, and nothing changes it after."""
 
     path: str | None = None
     separator: str = ","
@@ -105,7 +107,8 @@ class FileDetails(NamedTuple):
     has_bom: bool = False
     declares_separator: bool = False  # With a line such as "sep=;".
     sheet: str | None = None
-    sheet_advice: str = ""  # Which other sheets might have been meant.
+    other_sheets: Sequence[str] = ()
+    sheet_advice: str = ""  # Which of those might have been meant.
     headings: Mapping[str, str] = {}  # For each name that differs from its heading, as "x.1" does.
     header_line: int | None = None
     skipped: Mapping[str, Sequence[int]] = {}  # Lines, by the reason.
@@ -125,8 +128,11 @@ class Dataset:
     ) -> None:
         self.names, self.fields = names, fields
         self.origin, self.file_details = origin or RowOrigin(), file_details or FileDetails()
-        self._places: dict[str, int] = {}
-        self._names_placed = 0
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        counts = Counter(self.names)
+        return {name: k for k, name in enumerate(self.names) if counts[name] == 1}
 
     @property
     def columns(self) -> list[str]:
@@ -141,9 +147,6 @@ class Dataset:
 
     def _matches(self, name: str) -> list[int]:
         """The columns with this very name, or else those that differ in case, spaces or form."""
-        if self._names_placed != len(self.names):  # A table can be given more columns.
-            counts, self._names_placed = Counter(self.names), len(self.names)
-            self._places = {other: k for k, other in enumerate(self.names) if counts[other] == 1}
         if name in self._places:
             return [self._places[name]]
         return [k for k, other in enumerate(self.names) if folded(other) == folded(name)]

@@ -85,7 +85,7 @@ def with_row_numbers(table: Dataset, names: Iterable[str]) -> Dataset:
     if "row" not in names or "row" in table:
         return table
     positions = table.origin.positions or range(len(table))
-    return with_column(table, "row", ValueField([k + 1 for k in positions], "row"))
+    return with_column(table, "row", RowNumbers([k + 1 for k in positions], "row"))
 
 
 def with_added_columns(table: Dataset, columns: Mapping[str, Iterable[Any]]) -> Dataset:
@@ -155,7 +155,7 @@ class ValueField(Field):
         return list(self.values)
 
     def take(self, rows: Sequence[int]) -> ValueField:
-        field = ValueField([self.values[row] for row in rows], self._name, is_borrowed=True)
+        field = type(self)([self.values[row] for row in rows], self._name, is_borrowed=True)
         field._categories = self._categories
         if self._exact is not None:
             field._exact = take(self._exact, rows)
@@ -206,6 +206,10 @@ class ValueField(Field):
         except NotANumber as error:  # The options of a file are no way out here.
             problem = _NOT_A_DATE if self._text.kind() == DATE else NOT_A_NUMBER
             raise NotANumber(error.index, error.shown, problem) from None
+
+
+class RowNumbers(ValueField):
+    """What "row" is in a formula. The data has no such column of its own."""
 
 
 def _is_column_of_a_library(source: Any) -> bool:

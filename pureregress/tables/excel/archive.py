@@ -7,7 +7,7 @@ import posixpath
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -23,13 +23,6 @@ _ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowEr
 _XML_FAULTS = (ParseError, expat.ExpatError, LookupError)  # The last is an unknown encoding.
 _SAVE_AS = "Save the table as .xlsx or as CSV."
 _HAS_PASSWORD = "is protected by a password. Save a copy without one."
-
-
-class Link(NamedTuple):
-    """One part's pointer to another. The role is a word such as "worksheet" or "styles"."""
-
-    role: str
-    part: str
 
 
 class Archive:
@@ -63,7 +56,7 @@ class Archive:
 
     def main_part(self) -> str:
         """The part that lists the sheets. Other kinds of zip archive are refused."""
-        parts = [link.part for link in self.links("").values() if link.role == "officeDocument"]
+        parts = [part for role, part in self.links("").values() if role == "officeDocument"]
         part = parts[0] if parts else "xl/workbook.xml"
         if part.endswith(".bin"):
             raise RegressionError(f"{self.name} is a binary Excel workbook (.xlsb). {_SAVE_AS}")
@@ -76,8 +69,8 @@ class Archive:
             )
         return part
 
-    def links(self, part: str) -> dict[str, Link]:
-        """The parts that this one points to, by their ids."""
+    def links(self, part: str) -> dict[str, tuple[str, str]]:
+        """By its id, each part that this one points to: a role such as "styles", and its name."""
         folder, file = posixpath.split(part)
         listing = posixpath.join(folder, "_rels", f"{file}.rels")
         if listing not in self._entries:
@@ -86,7 +79,7 @@ class Archive:
         for link in self.tree(listing):
             role = posixpath.basename(link.get("Type", ""))
             target = posixpath.join(folder, link.get("Target", ""))
-            links[link.get("Id", "")] = Link(role, _plain_path(target))
+            links[link.get("Id", "")] = role, _plain_path(target)
         return links
 
     def __contains__(self, part: str) -> bool:

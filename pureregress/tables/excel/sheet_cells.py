@@ -72,11 +72,7 @@ class CellReader:
             stored = cell.findtext(value_tag)
             if not stored or len(cell) > 1:
                 self._note_formula(cell, stored, number, column)
-            if (
-                stored
-                and cell.get("t", "n") == "n"
-                and not (styles and cell.get("s", "0") in styles)
-            ):
+            if stored and cell.get("t", "n") == "n" and cell.get("s", "0") not in styles:
                 is_whole = len(stored) <= 15 and stored.isdigit()
                 cells[column] = stored if is_whole else self._number_text(float(stored), column)
             elif (text := self._other_text(cell, stored, column)).strip():
@@ -189,28 +185,17 @@ def unescaped(text: str) -> str:
 
 def find_styles(styles: Element) -> dict[str, str]:
     """Each style that shows its number as a date, a time or a percentage. Nothing else tells."""
-    formats = styles.iterfind("{*}numFmts/{*}numFmt")
-    spelled_out = {
-        form.get("numFmtId"): meaning_of_format(form.get("formatCode", "")) for form in formats
+    meanings: dict[str | None, str | None] = {
+        str(number): meaning for meaning, numbers in _BUILT_IN.items() for number in numbers
     }
-    meanings = {}
-    for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
-        format_id = style.get("numFmtId", "0")
-        if meaning := spelled_out.get(format_id, built_in_meaning(format_id)):
-            meanings[str(index)] = meaning
-    return meanings
-
-
-def built_in_meaning(format_id: str) -> str | None:
-    """CALENDAR, CLOCK, DURATION or PERCENT; or None for a format of plain numbers."""
-    for meaning, ids in _BUILT_IN.items():
-        if format_id in map(str, ids):
-            return meaning
-    return None
+    for form in styles.iterfind("{*}numFmts/{*}numFmt"):
+        meanings[form.get("numFmtId")] = meaning_of_format(form.get("formatCode", ""))
+    shown = (meanings.get(xf.get("numFmtId", "0")) for xf in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(index): meaning for index, meaning in enumerate(shown) if meaning}
 
 
 def meaning_of_format(code: str) -> str | None:
-    """The same, for a format that is spelled out.
+    """CALENDAR, CLOCK, DURATION or PERCENT; or None for a format of plain numbers.
 
     >>> [meaning_of_format(code) for code in ("d mmm", "mm:ss", "[h]:mm", '[Red]0.0 "days"')]
     ['calendar', 'clock', 'duration', None]

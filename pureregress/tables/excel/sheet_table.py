@@ -12,60 +12,57 @@ from ..dataset import FileDetails
 from ..fields import pack
 from ..text.column_format import OPEN, ColumnFormat
 from ..text.kinds import is_figure
-from ..text.named_header import LINES_SEARCHED, ROWS_TRIED, Names, Rank
 from ..text.read_options import Options
-from ..text.records import ROWS_IN_A_BATCH, Batch, Splitter, columns_within
-from ..text.table_start import SAMPLE_LINES, TableStart, guessed_table, named_table
+from ..text.records import ROWS_IN_A_BATCH, Batch
+from ..text.table_start import LINES_SEARCHED, ROWS_TRIED, SAMPLE_LINES, Names, Rank, TableStart
 from .archive import Archive
 from .workbook import Sheet, Tab, Workbook, how_to_choose
 
 
-def open_sheet(name: str, content: bytes, options: Options) -> TableStart:
-    mark, names = options.decimal or ".", Names(options)
-    sheet, advice = _chosen_sheet(Workbook(Archive(content, name), mark), names, options)
+def chosen_sheet(name: str, content: bytes, options: Options, details: FileDetails) -> Sheet:
+    """The one that was asked for or has the names. The `details` are told of it and the others."""
+    details.decimal, details.has_bom = options.decimal or ".", True
+    details.separator = ";" if details.decimal == "," else ","
+    book, advice = Workbook(Archive(content, name), details.decimal), None
+    if options.sheet is None:
+        tab, advice = _first_with_names(book, options)
+    else:
+        tab = book.tab_called(options.sheet)
+    sheet = book.read(tab)
+    details.sheet, details.sheet_advice, details.notices = tab.name, advice or "", sheet.notices
+    details.other_sheets = [other.name for other in book.others(tab) if not other.is_hidden]
+    if advice is not None:
+        message = f"{name}: sheet {quoted(tab.name)} was read. {advice}"
+        details.notices = [Notice("sheet", message.strip()), *sheet.notices]
+    return sheet
+
+
+def open_sheet(name: str, sheet: Sheet, options: Options) -> TableStart:
+    sheet, names = sheet.within(options.spans()), Names(options)
     (held, _), at = _search(sheet, names)
     above, rows = sheet.records(0, at), sheet.records(at, at + SAMPLE_LINES)
-    if held:
-        found = named_table(above, rows, name, options, sheet.places)
-    else:
-        found = guessed_table(rows, name, options)
-    shape, header, block = found.shape, found.header, found.block or slice(0, len(sheet.places))
-    if header.line:  # A cell of several lines still takes only one row.
-        header = header._replace(data_line=max([header.line, *header.units]) + 1)
-    first, places = bisect_left(sheet.numbers, header.data_line), sheet.places[block]
-    batches = _batches(sheet, first)
-    if len(places) < len(sheet.places):
-        batches = columns_within(block, batches)
-    notices = [*sheet.notices, *found.notices]
-    if advice is not None:
-        message = f"{name}: sheet {quoted(sheet.name)} was read. {advice}"
-        notices.insert(0, Notice("sheet", message.strip()))
-
-    formats = []
-    for place, cells in zip(places, sheet.columns[block]):
+    layout = names.layout(above, rows, sheet.places) if held else names.guessed_layout(rows, name)
+    if layout.header_line:  # A cell of several lines still takes only one row.
+        layout.data_line = max([layout.header_line, *layout.units]) + 1
+    first, formats = bisect_left(sheet.numbers, layout.data_line), []
+    for place, cells in zip(sheet.places[layout.block], sheet.columns[layout.block]):
         # A true number shows the mark. Numbers that were typed as text have to show their own.
         own_mark = OPEN if any(map(str.isdigit, cells[first : first + SAMPLE_LINES])) else None
         formats.append(ColumnFormat(options, own_mark, is_from_sheet=True))
         if place in sheet.columns_with_decimals:
-            formats[-1].mark = mark
-    details = FileDetails(
-        separator=";" if mark == "," else ",", decimal=mark, has_bom=True,
-        sheet=sheet.name, sheet_advice=advice or "", notices=notices,
-    )  # fmt: skip
-    judged = set(names.places(header.names)).intersection(shape.value_columns)
-    totals = set(_totals(sheet, [block.start + k for k in judged or shape.value_columns], first))
-    return TableStart(
-        name, options, shape, header, batches, formats, details, Splitter("\t"), bool(held), totals
-    )
+            formats[-1].mark = options.decimal or "."
+    named = set(names.places(layout.names)).intersection(layout.value_columns)
+    judged = [(layout.block.start or 0) + k for k in named or layout.value_columns]
+    layout.totals = set(_totals(sheet, judged, first))
+    return layout, _batches(sheet, first), formats
 
 
-def _chosen_sheet(book: Workbook, names: Names, options: Options) -> tuple[Sheet, str | None]:
-    """The first sheet that has the names, and what to say of the others if there was a choice."""
-    if options.sheet is not None:
-        return book.read(book.tab_called(options.sheet)).within(options.spans()), None
-    first, *others = tabs = book.tabs_with_cells()
+def _first_with_names(book: Workbook, options: Options) -> tuple[Tab, str | None]:
+    """The sheet to read, and what to say of the others if there was a choice."""
+    names, tabs = Names(options), book.tabs_with_cells()
+    first, *others = tabs
     if not (others and names.needed):
-        return book.read(first).within(options.spans()), how_to_choose(others) if others else None
+        return first, how_to_choose(others) if others else None
 
     def rank(tab: Tab, rows: int) -> Rank:
         try:
@@ -85,7 +82,7 @@ def _chosen_sheet(book: Workbook, names: Names, options: Options) -> tuple[Sheet
         example = option("--sheet", rivals[0].name)
         others_named = listed([quoted(tab.name) for tab in rivals])
         advice = f"The names are also on {others_named}. If that was meant, pass {example}."
-    return book.read(chosen).within(options.spans()), advice
+    return chosen, advice
 
 
 def _search(sheet: Sheet, names: Names) -> tuple[Rank, int]:

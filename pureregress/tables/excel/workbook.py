@@ -115,13 +115,12 @@ class Workbook:
     def _row_elements(self, tab: Tab) -> Iterator[Element]:
         return self.archive.children(tab.part, "{*}sheetData")
 
-    def _others(self, tab: Tab) -> list[Tab]:
+    def others(self, tab: Tab) -> list[Tab]:
         return [other for other in self.tabs if other != tab and not other.is_chart]
 
     def _no_table(self, tab: Tab, cause: str) -> RegressionError:
-        advice = "Give a workbook with a table in it."
-        if others := self._others(tab):
-            advice = how_to_choose(others)
+        others = self.others(tab)
+        advice = how_to_choose(others) if others else "Give a workbook with a table in it."
         return RegressionError(f"{self.name}: sheet {quoted(tab.name)} {cause}. {advice}")
 
     def read(self, tab: Tab, most_rows: int | None = None) -> Sheet:

@@ -63,7 +63,7 @@ _VOTERS, _DISTINCT_VOTERS = 20_000, 1000
 def advice_for(cell: str, column: ColumnFormat) -> str:
     """What to do about a cell that is not of its column's kind."""
     kind = DATE if column.kind == DATE else NUMBER
-    cells = Counter(column.filled_cells())
+    cells = list(dict.fromkeys(column.filled_cells()))
     if kind == DATE and column.dates.has_seasons:
         return "It runs from one year to the next. Write only the first year."
     if kind == DATE:
@@ -72,28 +72,32 @@ def advice_for(cell: str, column: ColumnFormat) -> str:
             return _format_advice(strays[:300])
     else:
         strays = [other for other in cells if kind_of_cell(other) != NUMBER]
-        if affix_of(cell):
-            return _affix_advice(set(filter(None, map(affix_of, strays))), len(cells) - len(strays))
-    figures = list(filter(has_digit, strays))
-    if len(strays) == len(cells) or len(strays) > 8 or len(figures) > min(3, len(cells) / 3):
-        return f"Write each value of the column as a plain {kind}."
-    marks = " ".join(option("--missing", word) for word in strays if not affix_of(word))
-    return f"Fix the cell, or pass {marks or option('--missing', cell)}."
-
-
-def _affix_advice(affixes: set[str], plain_numbers: int) -> str:
-    ordered = sorted(affixes)
-    found = f"The column's numbers carry {listed([quoted(affix) for affix in ordered], 20)}."
-    is_uneven = len(affixes) > 1 or plain_numbers > 0
-    units = [affix for affix in ordered if is_unit(affix)]
-    is_mixed = len(units) > 1 or (plain_numbers == 0 and len(affixes) > 1 and len(units) > 0)
-    is_scaled = any(re.fullmatch(_PART_OF_THE_NUMBER, affix) for affix in affixes)
-    if is_mixed or (is_uneven and is_scaled) or len(affixes) > 20:
-        return f"{found} Fix the cell, or use one unit. --strip takes off what is only a flag."
-    strip = " ".join(option("--strip", affix) for affix in ordered)
+    words = [stray for stray in strays if kind == DATE or not affix_of(stray)]
+    affixes = sorted(set(filter(None, map(affix_of, set(strays).difference(words)))))
+    carried = listed([quoted(affix) for affix in affixes], 20)
+    found = f"The column's numbers carry {carried}. " if affixes else ""
+    if _changes_numbers(affixes, is_on_all=len(strays) == len(cells)):
+        return f"{found}Fix the cell, or use one unit. --strip takes off what is only a flag."
+    # To call many cells missing would throw good values away.
+    figures = sum(map(has_digit, words))
+    is_few = len(words) < min(9, len(cells)) and figures <= min(3, len(cells) / 3)
+    trial = ColumnFormat(column.options._replace(strip=affixes, missing=words))
+    trial.evidence = [strays]
+    if not (strays and is_few and all(map(is_number, trial.filled_cells()))):
+        return f"{found}Write each value of the column as a plain {kind}."
+    options = [option("--strip", a) for a in affixes] + [option("--missing", w) for w in words]
+    purpose = "To read the numbers without that," if affixes else "Fix the cell, or"
     if "-" in affixes:
-        return f"{found} If a minus at the end makes a number negative, pass {strip}."
-    return f"{found} To read the numbers without that, pass {strip}."
+        purpose = "If a minus at the end makes a number negative,"
+    return f"{found}{purpose} pass {' '.join(options)}."
+
+
+def _changes_numbers(affixes: list[str], is_on_all: bool) -> bool:
+    """Whether numbers would not be on one scale without these, as with 5 kg and 300 g."""
+    is_scaled = any(re.fullmatch(_PART_OF_THE_NUMBER, affix) for affix in affixes)
+    if len(affixes) == 1:
+        return is_scaled and not is_on_all
+    return is_scaled or sum(map(is_unit, affixes)) > (0 if is_on_all else 1) or len(affixes) > 20
 
 
 def _format_advice(cells: Sequence[str]) -> str:

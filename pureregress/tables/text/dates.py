@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta, timezone
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from .clock import Clock, clock_text
 EPOCH = datetime(1970, 1, 1)
 HOURS_FIRST, MINUTES_FIRST = "%H:%M", "%M:%S"  # What 04:10 may mean.
 _REMEMBERED = 8192
+_FLAGS = re.ASCII | re.IGNORECASE
 _MICROSECOND = timedelta(microseconds=1)
 _SECOND = 10**9
 _MINUTE, _HOUR, _DAY = 60 * _SECOND, 3600 * _SECOND, 86400 * _SECOND
@@ -48,13 +49,8 @@ _AFTER_COLON = (
 )
 
 
-@cache
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.ASCII | re.IGNORECASE)
-
-
 def _fields(pattern: str, text: str) -> dict[str, str]:
-    match = len(text) < 60 and _pattern(pattern).fullmatch(text)
+    match = len(text) < 60 and re.fullmatch(pattern, text, _FLAGS)
     return match.groupdict("") if match else {}
 
 
@@ -223,9 +219,8 @@ class DateReader:
             else:
                 ahead = time.utcoffset()
                 zone = None if ahead is None else ahead // _MICROSECOND * 1000
-                return (time.replace(tzinfo=None) - EPOCH) // _MICROSECOND * 1000 - self._ahead(
-                    zone
-                )
+                local = (time.replace(tzinfo=None) - EPOCH) // _MICROSECOND * 1000
+                return local - self._ahead(zone)
         start, colon, rest = cell.partition(":")
         if not colon and self.has_days is not False and not self.has_seasons:
             return _day_of(cell, self.order) * _DAY - (self._ahead(None) if self.fitted else 0)
@@ -268,12 +263,11 @@ class DateReader:
 
     def choices(self) -> dict[str, str | None]:
         """What was settled, in words. None stands for what has not come up."""
+        zone = "not given" if None in self.zones else "given"
         return {
             "the order of day and month": self.order,
             "the kind of time": {True: "dates", False: "clock times", None: None}[self.has_days],
-            "the time zone": ("not given" if None in self.zones else "given")
-            if self.zones
-            else None,
+            "the time zone": zone if self.zones else None,
             "the meaning of 04:10": (self.pattern or HOURS_FIRST) if self.has_short_clock else None,
         }
 
@@ -285,16 +279,19 @@ class TimeStyle(NamedTuple):
     zone: int | None = None  # How far it is ahead of UTC. Several zones are shown as UTC.
 
     def text(self, days: Fraction | float) -> str:
-        """A count of days as the column would have it: in its zone, or as a time with no date."""
+        """A count of days as the column would have it: in its zone, or as a time with no date.
+
+        >>> TimeStyle().text(19753), TimeStyle(has_days=False).text(0.5)
+        ('2024-01-31', '12:00:00')
+        """
         days, zone = Fraction(days) + Fraction(self.zone or 0, _DAY), ""
         if self.zone is not None:
             hours, minutes = divmod(abs(self.zone) // _MINUTE, 60)
-            zone = (
-                f" {'-' if self.zone < 0 else '+'}{hours:02}:{minutes:02}" if self.zone else " UTC"
-            )
+            sign = "-" if self.zone < 0 else "+"
+            zone = f" {sign}{hours:02}:{minutes:02}" if self.zone else " UTC"
         if not self.has_days:
             return clock_text(days) + zone
-        return str(moment(days)) + zone if zone else date_text(days)
+        return str(moment(days)) + zone if zone else str(moment(days)).removesuffix(" 00:00:00")
 
 
 def _are_seasons(cells: Sequence[str]) -> bool:
@@ -318,12 +315,3 @@ def period_of(cell: str) -> tuple[str, int]:
     start, months = moment(_day_of(in_ascii(cell.strip()), None)), 3 if "quarter" in fields else 1
     end = (start + timedelta(31 * months)).replace(day=1) if start.year < 9999 else start
     return "quarter" if months == 3 else "month", (end - start).days
-
-
-def date_text(days: Fraction | float) -> str:
-    """A count of days as it is written.
-
-    >>> date_text(19753), date_text(0.5)
-    ('2024-01-31', '1970-01-01 12:00:00')
-    """
-    return str(moment(days)).removesuffix(" 00:00:00")

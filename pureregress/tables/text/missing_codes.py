@@ -6,21 +6,27 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import inf
 
-from ..fields import Numeric
+from ..fields import Numeric, Packed, as_text
 
 _SAMPLE = 5000  # rows
 
 
-def possible_codes(numbers: Numeric, texts: Iterable[str]) -> list[Fraction]:
-    """The values that look like codes, and lie far from all the others. `texts` hold the cells."""
+def possible_codes(numbers: Numeric, batches: Iterable[tuple[Packed, int, int]]) -> list[Fraction]:
+    """The values that look like codes, and lie far from all the others.
+
+    Going through a long column is slow, so a sample of it must first give some cause. That takes in
+    each of the `batches` (its cells, size and start) that has a cell like 999 or -99.
+    """
     integers, scale = numbers.column.integers, numbers.column.denominator
-    # Going through a long column is slow, so a sample of it must first give some cause.
-    has_nines = any("\n999" in text or ("-" in text and "\n-99" in text) for text in texts)
-    sample = integers if has_nines else integers[:: len(integers) // _SAMPLE + 1]
-    ends = (min(sample, default=0), max(sample, default=0))
+    sample = list(integers[:: len(integers) // _SAMPLE + 1])
+    ends = min(sample, default=0), max(sample, default=0)
+    for cells, size, start in batches:
+        text, part = "\n" + as_text(cells), integers[start : start + size]
+        if "\n999" in text or ("-" in text and "\n-99" in text):
+            ends = min(ends[0], min(part)), max(ends[1], max(part))
     if not any(_may_be_code(Fraction(end, scale)) for end in ends):
         return []
-    if not _far_out({*ends, *sample[:: len(sample) // _SAMPLE + 1]}, numbers):
+    if not _far_out({*ends, *sample}, numbers):
         return []
     return _far_out(set(integers), numbers)
 

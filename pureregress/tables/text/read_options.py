@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...document.wording import option
 from ...errors import RegressionError
 
 BLANKS = " "  # As a separator: any run of spaces and tabs.
@@ -87,11 +86,11 @@ def _words(words: object) -> tuple[str, ...]:
     return tuple(str(word).strip() for word in words)
 
 
-def lines_option(spans: Sequence[range], without: Iterable[int] = (), stop: int = END) -> str:
-    """The option that names the lines of the spans before `stop`, but for some.
+def lines_text(spans: Sequence[range], without: Iterable[int], stop: int) -> str:
+    """The value of `lines` that names those of the spans before `stop`, but for some.
 
-    >>> print(lines_option([range(3, END)], without=[4, 9]))
-    --lines "3,5-8,10-"
+    >>> lines_text([range(3, END)], [4, 9], END)
+    '3,5-8,10-'
     """
     holes, parts = sorted(without), []
     for span in spans:
@@ -102,4 +101,4 @@ def lines_option(spans: Sequence[range], without: Iterable[int] = (), stop: int 
             elif start < hole:
                 parts.append(f"{start}-{hole - 1 if hole < END else ''}")
             start = hole + 1
-    return option("--lines", ",".join(parts))
+    return ",".join(parts)

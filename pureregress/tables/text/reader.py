@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from array import array
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from ...document.progress import tracked
@@ -14,15 +14,17 @@ from ..dataset import Dataset, FileDetails, RowOrigin, made_unique
 from ..fields import Field
 from . import source as sources
 from .column_format import ColumnFormat
+from .header import Layout
 from .line_report import LineReport
-from .read_options import Options
-from .records import Batch
+from .read_options import END, Options
+from .records import Batch, columns_within
 from .row_filter import RowFilter
-from .stray_rows import StrayRows
 from .table_start import TableStart, open_text
 from .text_field import TextField
+from .totals import StrayRows
 
 _CELLS_IN_A_PART = 200_000
+_BLOCKS_KEPT = 16  # The top of a text, about 1 MB, on which advice is tried.
 
 
 class Reader:
@@ -40,54 +42,72 @@ class Reader:
         is_live: bool = False,
     ) -> None:
         self.name, self.options, self.is_live = sources.name_of(source), options.checked(), is_live
+        is_path = isinstance(source, (str, os.PathLike)) and not sources.is_url(source)
+        path = os.path.abspath(os.path.expanduser(self.name) if is_path else self.name)
+        self.file_details = FileDetails(path=path)
         self._report: LineReport | None = None  # JSON has nothing but data.
         self._strays: StrayRows | None = None
         self._has_lines, self._rows_read = True, 0
-        self._open(sources.chunks_of(source, self.name, options.timeout, is_live), is_workbook)
-        is_path = isinstance(source, (str, os.PathLike)) and not sources.is_url(source)
-        path = os.path.abspath(os.path.expanduser(self.name) if is_path else self.name)
-        self.file_details: FileDetails = self.file_details._replace(path=path)
+        self._formats: list[ColumnFormat] = []
 
-    def _open(self, chunks: Iterator[Any], is_workbook: bool | None) -> None:
-        name, options, first = self.name, self.options, next(chunks, b"")
+        chunks = sources.chunks_of(source, self.name, options.timeout, is_live)
+        first = next(chunks, b"")
         if isinstance(first, bytes) and first.startswith(sources.WORKBOOK_SIGNATURES):
             if is_workbook is False:
-                raise RegressionError(f"{name} is a workbook or a zip file. Use read_excel().")
-            from ..excel.sheet_table import open_sheet
-
-            return self._begin(open_sheet(name, b"".join([first, *chunks]), options))
-        if is_workbook or options.sheet is not None:
+                raise RegressionError(f"{self.name} is a workbook or a zip file. Use read_excel().")
+            self._open_workbook(b"".join([first, *chunks]))
+        elif is_workbook or options.sheet is not None:
             advice = "Use read_csv(), or binary mode" if is_workbook else "Leave out --sheet"
-            raise RegressionError(f"{name} is not an .xlsx workbook. {advice}.")
-        encoding, has_bom = sources.encoding_of(first, options.encoding or "utf-8")
-        self.file_details = FileDetails(encoding=encoding, has_bom=has_bom)
-        blocks = sources.text_blocks(chain([first], chunks), name, options.encoding)
-        return self._open_text(blocks)
+            raise RegressionError(f"{self.name} is not an .xlsx workbook. {advice}.")
+        else:
+            self._open_text(first, chunks)
 
-    def _open_text(self, blocks: Iterator[str]) -> None:
-        name, options = self.name, self.options
+    def _open_workbook(self, content: bytes) -> None:
+        from ..excel.sheet_table import chosen_sheet, open_sheet
+
+        sheet = chosen_sheet(self.name, content, self.options, self.file_details)
+        start = open_sheet(self.name, sheet, self.options)
+        self._begin(start, lambda options: open_sheet(self.name, sheet, options), END)
+
+    def _open_text(self, first: bytes | str, chunks: Iterator[Any]) -> None:
+        name, options, details = self.name, self.options, self.file_details
+        details.encoding, details.has_bom = sources.encoding_of(first, options.encoding or "utf-8")
+        blocks = sources.text_blocks(chain([first], chunks), name, options.encoding)
         if options.lines or options.skip:
             blocks = sources.within(options.spans(), blocks)
-        start = next(blocks, "\n")
-        while not start.strip() and (more := next(blocks, "")):
-            start += more
-        if not sources.is_json(start):
-            blocks = chain([start], blocks)
-            return self._begin(open_text(name, blocks, options, self.file_details, self.is_live))
-        from .json_rows import JsonRows
+        top = list(islice(blocks, 1 if self.is_live else _BLOCKS_KEPT)) or ["\n"]
+        while top[-1].isspace() and (more := next(blocks, "")):
+            top[-1] += more
+        if sources.is_json(opening := "".join(top)):
+            from .json_rows import JsonRows
 
-        rows = JsonRows(name, start, blocks)
-        self._headings, self._batches, self._has_lines = rows.keys, rows.batches(), rows.has_lines
-        self._formats: list[ColumnFormat] = []
-        self.file_details = self.file_details._replace(found_separator="JSON")
-        return None
+            rows, details.found_separator = JsonRows(name, opening, blocks), "JSON"
+            self._headings, self._has_lines = rows.keys, rows.has_lines
+            self._batches = rows.batches()
+            return
 
-    def _begin(self, start: TableStart) -> None:
-        self._report = report = LineReport(start)
+        def reopen(options: Options) -> TableStart:
+            text = sources.within(options.spans(), iter(top))
+            return open_text(name, text, options, FileDetails(), is_live=False)
+
+        start = open_text(name, chain(top, blocks), options, details, self.is_live)
+        self._begin(start, reopen, opening.count("\n"))
+
+    def _begin(
+        self, start: TableStart, reopen: Callable[[Options], TableStart], lines_kept: int
+    ) -> None:
+        """`reopen` starts again with other options, and goes as far as the lines that were kept."""
+
+        def reread(options: Options) -> tuple[Layout, set[int]]:
+            layout, batches, _ = reopen(options)
+            data = _data(batches, LineReport(self.name, options, layout))
+            return layout, {line for batch in data for line in batch.lines}
+
+        layout, batches, self._formats = start
+        self._report = report = LineReport(self.name, self.options, layout, reread, lines_kept)
         self._strays = None if self.is_live else StrayRows(report)
-        self._headings, self._formats = start.header.names, start.formats
-        self._batches = RowFilter(start, report).data()
-        self.file_details = start.file_details._replace(header_line=start.header.line)
+        self._headings, self._batches = layout.names, _data(batches, report)
+        self.file_details.header_line = layout.header_line
 
     def _tracked(self) -> Iterator[Batch]:
         return iter(tracked(self._batches, f"Reading {os.path.basename(self.name)[:40]}"))
@@ -114,7 +134,7 @@ class Reader:
         self._formats += [ColumnFormat(self.options) for _ in headings[len(self._formats) :]]
         names: list[str] = []
         fields: list[Field] = []
-        row_names, taken = None, set(headings)
+        details, taken = FileDetails(**vars(self.file_details)), set(headings)
         for k, (heading, column) in enumerate(zip(headings, self._formats)):
             column.evidence = cells = [batch.column(k) for batch in batches]
             # A column with no name and no cells comes from a separator at the end of each line.
@@ -124,10 +144,9 @@ class Reader:
                 names.append(heading or by_place)
                 fields.append(TextField(cells, sizes, column))
                 if k == 0 and heading in ("", "rownames", "Unnamed: 0") and any(headings):
-                    row_names = heading
+                    details.row_names = heading
         unique = made_unique(names)
-        renamed = {new: old for new, old in zip(unique, names) if new != old}
-        details = self.file_details._replace(row_names=row_names, headings=renamed)
+        details.headings = {new: old for new, old in zip(unique, names) if new != old}
         rows = range(self._rows_read, self._rows_read + sum(sizes))
         self._rows_read = rows.stop
         origin = RowOrigin(self.name, _lines(batches) if self._has_lines else None, (), rows)
@@ -136,13 +155,20 @@ class Reader:
 
     def _last_part(self, batches: list[Batch]) -> Dataset:
         table = self._part(batches, is_last=True)
+        details = table.file_details
         if self._report:
-            notices = [*table.file_details.notices, *self._report.notices()]
-            skipped = self._report.left_out()
-            table.file_details = table.file_details._replace(notices=notices, skipped=skipped)
-        for notice in table.file_details.notices:
+            details.notices = [*details.notices, *self._report.notices()]
+            details.skipped = self._report.left_out()
+        for notice in details.notices:
             warn(notice.message)
         return table
+
+
+def _data(batches: Iterator[Batch], report: LineReport) -> Iterator[Batch]:
+    """Only the table's own columns and rows."""
+    if len(report.layout.names) < report.layout.full_width:
+        batches = columns_within(report.layout.block, batches)
+    return RowFilter(report).data(batches)
 
 
 def _lines(batches: list[Batch]) -> Sequence[int]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -30,13 +29,13 @@ class Record(NamedTuple):
     @property
     def next_line(self) -> int:
         """The line after the row, which quoted line breaks may have made several lines long."""
-        return self.line + 1 + sum(cell.count("\n") for cell in self.cells)
+        return self.line + 1 + "".join(self.cells).count("\n")
 
     def cell(self, k: int) -> str:
         return self.cells[k] if k < len(self.cells) else ""
 
     def stripped(self) -> Record:
-        return Record(self.line, [cell.strip() for cell in self.cells])
+        return Record(self.line, list(map(str.strip, self.cells)))
 
 
 class Batch(NamedTuple):
@@ -95,12 +94,16 @@ class Splitter:
         return re.sub(" (?=[-+=@])", _KEPT_BLANK, line) if " " in line else line
 
     def _parse(self, lines: Iterator[str] | list[str], strict: bool = False) -> Iterator[list[str]]:
+        import csv
+
         return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
 
     def cells_of(self, line: str) -> list[str]:
         """One line's cells, or none if it is too long to be split."""
         if len(line) > MAX_CELL_LENGTH:
             return []
+        if '"' not in (text := self._evened(line) if self.is_aligned else line):
+            return text.split(self.delimiter)
         return [cell.replace(_KEPT_BLANK, " ") for cell in next(self._parse([self._evened(line)]))]
 
     def sample(self, lines: Sequence[str], number: int = 1) -> list[Record]:
@@ -117,36 +120,38 @@ class Splitter:
 
         A quoted line break may carry a row past the end of `lines`, into the blocks of `more`.
         """
-
-        def continuation(taken: list[str]) -> Iterator[str]:
-            while lines or (block := next(more, "")):
-                if not lines:
-                    lines.extend(block[:-1].split("\n"))
-                taken.append(self._evened(lines.popleft()) + "\n")
-                yield taken[-1]
-            raise csv.Error
-
         while lines:
-            if not (line := lines.popleft()):
-                yield Record(number, [])
-                number += 1
-                continue
-            taken = [self._evened(line) + "\n"]
-            cells = []
+            line, cells = lines.popleft(), []
             if self.has_comments and "#" in line and is_comment(line):
                 self.comments[number] = line
             elif is_rule(line):
                 self.rule = number
+            elif '"' in line or len(line) > MAX_CELL_LENGTH:
+                cells = self._quoted_row(line, number, _following(lines, more))
             else:
-                try:
-                    cells = next(self._parse(chain(taken[:1], continuation(taken))))
-                    if len(taken) > 1:  # A stray quote must not swallow the rows below it.
-                        next(self._parse(taken, strict=True))
-                except csv.Error:
-                    raise self._unreadable(number, line) from None
-            cells = [cell.replace(_KEPT_BLANK, " ") for cell in cells]
-            yield Record(number, cells if "".join(cells).strip() else [])
-            number += len(taken)
+                cells = self.cells_of(line)
+            record = Record(number, cells)
+            yield record if "".join(cells).strip() else Record(number, [])
+            number = record.next_line
+
+    def _quoted_row(self, line: str, number: int, following: Iterator[str]) -> Row:
+        import csv
+
+        taken: list[str] = []
+
+        def texts() -> Iterator[str]:
+            for text in chain([line], following):
+                taken.append(self._evened(text) + "\n")
+                yield taken[-1]
+            raise csv.Error
+
+        try:
+            cells = next(self._parse(texts()))
+            if len(taken) > 1:  # A stray quote must not swallow the rows below it.
+                next(self._parse(taken, strict=True))
+        except csv.Error:
+            raise self._unreadable(number, line) from None
+        return [cell.replace(_KEPT_BLANK, " ") for cell in cells]
 
     def _unreadable(self, number: int, line: str) -> RegressionError:
         too_long = f"a cell has more than {MAX_CELL_LENGTH:,} characters, which is the limit"
@@ -210,6 +215,13 @@ class Splitter:
         if may_be_odd and re.search(rf"\n({blank}[\n#]|```|[-=+|: ]+\n)", "\n" + block):
             return None
         return ["\n".join(column).replace(_KEPT_BLANK, " ") for column in columns[:width]]
+
+
+def _following(lines: deque[str], blocks: Iterator[str]) -> Iterator[str]:
+    while lines or (block := next(blocks, "")):
+        if not lines:
+            lines.extend(block[:-1].split("\n"))
+        yield lines.popleft()
 
 
 def columns_within(block: slice, batches: Iterator[Batch]) -> Iterator[Batch]:

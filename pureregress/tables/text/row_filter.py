@@ -13,15 +13,14 @@ from collections.abc import Iterator
 from itertools import chain, compress, count
 from operator import countOf, sub
 
-from ...characters import quoted
+from ...characters import folded, quoted
 from ...errors import RegressionError
 from ..fields import Packed, as_text, unpack
-from .header import filled
+from .header import filled, gist
 from .kinds import is_figure, is_value, is_word
 from .line_report import AFTER_GAP, DOUBT, NOTE, REMARK, REPEAT, SUMMARY, LineReport
 from .records import Batch, Record, Row, batches_of
-from .table_start import TableStart, gist
-from .total_words import STATISTIC, TOTAL, label_of, may_hold_label, may_hold_total
+from .totals import STATISTIC, TOTAL, label_of, may_hold_label, may_hold_total
 
 _MOST_HELD = 100  # rows
 _TO_ONES = str.maketrans("0123456789", "1111111111")
@@ -30,52 +29,55 @@ _TO_ONES = str.maketrans("0123456789", "1111111111")
 class RowFilter:
     """Lets the rows of data through, and tells a report of the others."""
 
-    def __init__(self, start: TableStart, report: LineReport) -> None:
-        self.start, self.report = start, report
-        self.shape, self.width = start.shape, len(start.header.names)
-        if self.width == 1 and start.header.line == self.shape.body[0].line - 1:
-            self.shape.spacing = 0  # Doubled line ends would have left a gap below the header too.
-        self._above, self._misfits = Record(0, [""]), 0  # The last is a count, of this batch.
+    def __init__(self, report: LineReport) -> None:
+        self.report, self.options, self.layout = report, report.options, report.layout
+        self.width = len(self.layout.names)
+        if self.width == 1 and self.layout.header_line == self.layout.body[0].line - 1:
+            self.layout.spacing = 0  # Doubled line ends would leave a gap below the header too.
+        self._above = Record(0, [""])
         self._held: list[Record] = []  # Rows that wait to see what follows them.
         self._foot: list[Record] = []  # Those after them, which are left out if nothing does.
         self._ending: Record | None = None  # The title or header that ended the table.
-        self._is_apart = self._is_elsewhere = False  # After a gap; within another table.
-        self._titles = {self._gist(row.cells) for row in self.shape.rows if row.line < report.top}
+        self._is_apart = self._has_header = False  # Of what follows the ending.
+        rows = self.layout.rows
+        self._titles = {self._gist(row.cells) for row in rows if row.line < report.top}
         # A label that fills three rows running is a category, as "Total" is among eclipses.
-        firsts = [row.cells[0] for row in self.shape.rows]
+        firsts = [row.cells[0] for row in rows]
         self._categories = {a for a, b, c in zip(firsts, firsts[1:], firsts[2:]) if a == b == c}
 
-    def data(self) -> Iterator[Batch]:
-        for batch in self.start.batches:
-            odd, self._misfits = self._odd_rows(batch), len(batch.misfits)
+    def data(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        for batch in batches:
+            odd = self._odd_rows(batch)
             if odd or not self._follows_data():
                 kept = list(self._kept_rows(batch, odd))
                 is_unchanged = [row.line for row in kept] == list(batch.lines)
                 yield from [batch] if is_unchanged else batches_of(kept, self.width)
             else:
-                self.report.last_line = batch.lines[-1]
+                self.report.keep(batch.lines)
                 self._above = Record(batch.lines[-1], unpack(batch.columns[0][-200:])[-1:])
                 yield batch
-        yield from batches_of(self._close(), self.width)
+        kept = self._close()
+        self.report.keep([row.line for row in kept])
+        yield from batches_of(kept, self.width)
 
     def _odd_rows(self, batch: Batch) -> set[int]:
         """The positions of the few rows that are worth a closer look."""
         odd, lines = set(batch.misfits), batch.lines
-        if self.start.totals:
-            odd.update(compress(count(), map(self.start.totals.__contains__, lines)))
-        above = self._above.line or self.start.header.data_line - 1
+        if self.layout.totals:
+            odd.update(compress(count(), map(self.layout.totals.__contains__, lines)))
+        above = self._above.line or self.layout.data_line - 1
         if lines[-1] - above > len(lines):
             steps = map(sub, lines, chain([above], lines))
-            odd.update(k for k, step in enumerate(steps) if step > 1 + self.shape.spacing)
+            odd.update(k for k, step in enumerate(steps) if step > 1 + self.layout.spacing)
         # A row's label is its first cell that is not empty.
         has_empty_firsts = "\n\n" in f"\n{as_text(batch.columns[0])}\n"
         for k, column in enumerate(batch.columns):
-            text, is_first_of_values = as_text(column), self.shape.value_columns[:1] == [k]
+            text, is_first_of_values = as_text(column), self.layout.value_columns[:1] == [k]
             if is_first_of_values:  # Notes at the foot of the table leave this column empty.
                 rows_filled = text.rstrip().count("\n") + 1 if text.strip() else 0
                 odd.update(range(rows_filled, len(lines)))
             cells = _odd_cells(column, k == 0 or has_empty_firsts, is_first_of_values)
-            if is_first_of_values and (name := self.start.header.names[k]) and name in text:
+            if is_first_of_values and (name := self.layout.names[k]) and name in text:
                 cells.add(name)
             if cells:
                 odd.update(compress(count(), map(cells.__contains__, unpack(column))))
@@ -86,13 +88,12 @@ class RowFilter:
             is_ordinary = k not in odd and self._follows_data()
             yield from (kept := [row] if is_ordinary else self._data_known_at(row))
             self._above = row
-            if kept:
-                self.report.last_line = kept[-1].line
+            self.report.keep([row.line for row in kept])
 
     def _data_known_at(self, row: Record) -> list[Record]:
         """The rows that turn out to be data, now that this one has come."""
         line, cells = row.stripped()
-        is_plain = len(cells) == self.width and self.shape.is_data(cells)
+        is_plain = len(cells) == self.width and self.layout.is_data(cells)
         if self._repeats_header(cells):
             return self._skip_heading(Record(line, cells))
         if not is_plain and self._gist(cells) in self._titles and len(self._foot) < _MOST_HELD:
@@ -100,9 +101,9 @@ class RowFilter:
             return []
         if total := self._word_for_total(line, cells):
             self.report.lines[DOUBT][line] = total
-        if not self.start.options.lines and self._is_left_out(line, cells):
+        if not self.options.lines and self._is_left_out(line, cells):
             return []
-        if not self.start.options.lines and self._may_be_foot(line, cells):
+        if not self.options.lines and self._may_be_foot(line, cells):
             self._foot.append(row)
             return []
         self._held += [*self._foot, *self._empty_cells_above(line), row]
@@ -110,7 +111,7 @@ class RowFilter:
         return self._release() if is_plain or len(self._held) > _MOST_HELD else []
 
     def _is_left_out(self, line: int, cells: Row) -> bool:
-        is_total = line in self.start.totals or self._kind_of(_label(cells)) == TOTAL
+        is_total = line in self.layout.totals or self._kind_of(_label(cells)) == TOTAL
         if is_total and not self._ending:
             self.report.leave_out(line, SUMMARY)
             return True
@@ -120,22 +121,28 @@ class RowFilter:
             if self._follows_gap(line) and self.width > 1:
                 self.report.lines[AFTER_GAP][line] = ""
             return False
-        if self.start.is_named and self._is_apart and self._is_header(cells):
-            self._is_elsewhere = True
-        if self.shape.is_data(cells) and not (self._is_elsewhere or self._kind_of(_label(cells))):
+        if self._is_header(cells):
+            self._has_header, self._is_apart = True, self._is_apart or self._follows_gap(line)
+        is_data = self.layout.is_data(cells) and not self._kind_of(_label(cells))
+        if is_data and not self._is_elsewhere():
             raise self._another_table(self._ending)
         self.report.lines[DOUBT].pop(line, None)
         self.report.leave_out(line)
         return True
 
+    def _is_elsewhere(self) -> bool:
+        """Whether the rows are those of another table than the one that has the names."""
+        return self.layout.is_named and self._is_apart and self._has_header
+
     def _another_table(self, start: Record) -> RegressionError:
-        option, last = self.report.lines_option, max([self.report.last_line, *dict(self._held)])
-        advice = f"To read the table above it, pass {option(stop=last + 1)}."
-        if len(self.report.lines[NOTE]) < 3:
-            joined = option([start.line]).removeprefix("--lines ")
-            advice += f" If the rows below it are more of that table, its lines are {joined}."
+        report, last = self.report, max([self.report.last_line, *dict(self._held)])
+        above = report.lines_advice(stop=last + 1) or report.lines_advice(stop=start.line)
+        advice = f"To read the table above it, pass {above}." if above else "Give each a file."
+        if not self._has_header and (joined := report.lines_advice([start.line])):
+            lines = joined.removeprefix("--lines ")
+            advice += f" If the rows below it are more of that table, its lines are {lines}."
         return RegressionError(
-            f"{self.start.name}, line {start.line}: {quoted(_label(start.cells))} begins another "
+            f"{report.name}, line {start.line}: {quoted(_label(start.cells))} begins another "
             f"table or a block of results. {advice}"
         )
 
@@ -150,40 +157,40 @@ class RowFilter:
         for line, cells in self._foot:
             is_title = self._gist(list(map(str.strip, cells))) in self._titles
             self.report.leave_out(line, REPEAT if is_title else NOTE)
-        self._foot, rows = [], self._release()
-        self.report.last_line = max([self.report.last_line, *dict(rows)])
-        return rows
+        self._foot = []
+        return self._release()
 
     def _repeats_header(self, cells: Row) -> bool:
         """A header may open with the time at which it was printed."""
-        names = self.start.header.names
+        names = self.layout.names
         start = 2 if len(names) > 3 and ":" in names[0] and is_value(names[0]) else 0
-        return any(names) and [*filter(None, cells[start:])] == [*filter(None, names[start:])]
+        words, header = ([folded(cell) for cell in row[start:] if cell] for row in (cells, names))
+        return any(names) and words == header
 
     def _gist(self, cells: Row) -> str:
-        return gist(cells) if self.start.splitter.is_aligned else " ".join(cells).strip()
+        return gist(cells) if self.layout.splitter.is_aligned else " ".join(cells).strip()
 
     def _skip_heading(self, header: Record) -> list[Record]:
         """A title of its own makes another table, unless it runs on in a command's output."""
         self.report.leave_out(header.line, REPEAT)
-        if not self.start.splitter.is_aligned:
+        if not self.layout.splitter.is_aligned:
             titles = [row for row in self._held[-1:] if not any(map(is_figure, row.cells[1:]))]
-            if (self._ending or titles) and not self.start.options.lines:
+            if (self._ending or titles) and not self.options.lines:
                 self._held = self._held[: len(self._held) - len(titles)]
                 raise self._another_table(self._ending or titles[0])
-        elif self._ending and self._is_apart and not self._is_elsewhere:
+        elif self._ending and self._is_apart and not self._is_elsewhere():
             raise self._another_table(self._ending)
         elif self._held:
             self._foot.append(self._held.pop())
-        self._ending, self._is_elsewhere = None, False
+        self._ending, self._has_header = None, False
         return self._close()
 
     def _empty_cells_above(self, line: int) -> list[Record]:
         """In a single column, a blank line is an empty cell, and keeps its place among the rows."""
-        if self.width > 1 or self.shape.spacing:
+        if self.width > 1 or self.layout.spacing:
             return []
-        splitter, spans = self.start.splitter, self.start.options.spans()
-        start = self._above.next_line if self._above.line else self.start.header.data_line
+        splitter, spans = self.layout.splitter, self.options.spans()
+        start = self._above.next_line if self._above.line else self.layout.data_line
         lines = (n for span in spans for n in range(max(start, span.start), min(line, span.stop)))
         return [Record(n, [""]) for n in lines if n not in splitter.comments and n != splitter.rule]
 
@@ -191,15 +198,19 @@ class RowFilter:
         return self._above.line == self.report.last_line
 
     def _follows_gap(self, line: int) -> bool:
-        return self.report.last_line > 0 and self.shape.has_gap(self._above, line)
+        return self.report.last_line > 0 and self.layout.has_gap(self._above, line)
 
     def _kind_of(self, cell: str) -> str | None:
-        is_data = cell in self.start.options.keep or cell in self._categories
+        is_data = cell in self.options.keep or cell in self._categories
         return None if is_data else label_of(cell, self._above.cells[0])
 
     def _stands_out(self, line: int, cells: Row) -> bool:
-        is_apart = self._follows_gap(line) or not self._follows_data()
-        return is_apart or _label(cells) in self.shape.values_of(cells)
+        is_below_row = self._follows_data() or self._held[-1:] == [self._above]
+        return (
+            self._follows_gap(line)
+            or not is_below_row
+            or _label(cells) in self.layout.values_of(cells)
+        )
 
     def _word_for_total(self, line: int, cells: Row) -> str | None:
         """The cell that makes a row look like a total. "Max" is a name, unless it stands out."""
@@ -207,20 +218,20 @@ class RowFilter:
         if kind and (kind != STATISTIC or self._stands_out(line, cells)):
             return _label(cells)
         # Among notes or results that stand beside the data, "Total" says nothing of the row.
-        full = (k for k in range(self.width) if all(r.cell(k) for r in self.shape.body))
+        full = (k for k in range(self.width) if all(r.cell(k) for r in self.layout.body))
         totals = (cell for k in full for cell in cells[k : k + 1] if label_of(cell) == TOTAL)
-        return next((cell for cell in totals if cell not in self.start.options.keep), None)
+        return next((cell for cell in totals if cell not in self.options.keep), None)
 
     def _is_header(self, cells: Row) -> bool:
         return len(set(filter(is_word, cells))) > 1 and not any(map(is_figure, cells))
 
     def _ends_table(self, line: int, cells: Row) -> bool:
         """Whether a row is a header or a title; or, after a gap, is unlike the data."""
-        values = list(filter(None, self.shape.values_of(cells)))
+        values = list(filter(None, self.layout.values_of(cells)))
         is_title = self.width > 1 and filled(cells) == 1 and cells[0] in filter(is_word, values)
         if self._is_header(values) or is_title:
             return True
-        lacks_values = is_word(values[0]) if values else bool(self.shape.value_columns)
+        lacks_values = is_word(values[0]) if values else bool(self.layout.value_columns)
         return self._follows_gap(line) and (lacks_values or len(cells) != self.width)
 
     def _may_be_foot(self, line: int, cells: Row) -> bool:
@@ -237,22 +248,22 @@ class RowFilter:
     def _check_width(self, line: int, cells: Row) -> None:
         """Empty cells at the end of a row may be left off, and a remark may follow its last."""
         width = self.width
-        if len(cells) == width or (len(cells) < width and not self.start.splitter.is_aligned):
+        if len(cells) == width or (len(cells) < width and not self.layout.splitter.is_aligned):
             return
         remark, last = _label(cells[width:]), "".join(cells[width - 1 : width])
-        is_remark = width - 1 in self.shape.value_columns and is_word(remark) and not is_word(last)
+        is_remark = width - 1 in self.layout.value_columns and is_word(remark) and not is_word(last)
         cause = "Put quotes around any cell that holds the separator, such as 1,5"
         if len(cells) < width:
             cause = "Blanks cannot show which cell is missing, so write NA in its place"
-        elif len(cells) == self.shape.width and not self.report.last_line:
+        elif len(cells) == self.layout.width and not self.report.last_line:
             cause = "Give each column one name, and quote any cell that holds the separator"
         elif is_remark or not cells[width]:
             self.report.lines[REMARK][line] = remark
             return
-        if self._misfits == 1:  # With more, it would only lead to the next.
-            cause += f"; or pass {self.report.lines_option([line])} to leave the row out"
+        if advice := self.report.lines_advice([line]):
+            cause += f"; or pass {advice} to leave the row out"
         raise RegressionError(
-            f"{self.start.name}, line {line}: the table has {width} columns, but this row has "
+            f"{self.report.name}, line {line}: the table has {width} columns, but this row has "
             f"{len(cells)}. {cause}."
         )
 

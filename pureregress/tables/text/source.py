@@ -139,8 +139,9 @@ def _decoded(chunks: Iterator[bytes | str], name: str, encoding: str | None) -> 
                 f"not a binary file, {_PASS_ENCODING}."
             ) from None
         if is_start:
-            text, is_start = _checked_start(text.lstrip("\ufeff"), name), False
-        yield text.replace("\0", " ")  # Fixed-width exports pad with NUL.
+            text, is_start = _checked_start(text, name), False
+        # Fixed-width exports pad with NUL, and files that were joined each bring a byte order mark.
+        yield text.replace("\0", " ").replace("\ufeff", "")
         if not chunk:
             return
         line += text.count("\n")
@@ -163,7 +164,7 @@ def encoding_of(start: bytes | str, encoding: str) -> tuple[str, bool]:
 def _checked_start(text: str, name: str) -> str:
     if text.count("\0") > len(text) / 5:
         raise RegressionError(f"{name} looks like a binary file. If it is text, {_PASS_ENCODING}.")
-    opening = text[:200].lstrip().lower()
+    opening = text[:200].lstrip("\ufeff").lstrip().lower()
     _refuse_other_formats(name, [k for s, k in _OPENINGS.items() if opening.startswith(s)])
     return text
 

@@ -1,90 +1,147 @@
-"""A text file, read as far as its header: all that the first lines tell."""
+"""Where a table starts. If names were given, its header is the line that holds them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, takewhile
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, groupby, takewhile
+from operator import itemgetter
 
-from ...errors import Notice, RegressionError
-from ..dataset import FileDetails
+from ...characters import folded
+from ...errors import RegressionError
+from ..dataset import FileDetails, made_unique
 from .column_format import ColumnFormat
-from .header import Header, TableShape, find_header, header_at, no_header
-from .kinds import is_value
-from .named_header import LINES_SEARCHED, ROWS_TRIED, Names, Splits
+from .header import Layout, gist, guess_header
+from .kinds import is_figure, is_value
 from .read_options import BLANKS, SEPARATORS, WIDE_BLANKS, Options
-from .records import Batch, Record, Row, Splitter, columns_within, is_comment
+from .records import Batch, Record, Row, Splitter, is_comment
 from .separator import find_decimal_mark, find_separator, has_row_names, splitter_for
 
+LINES_SEARCHED, ROWS_TRIED = 5000, 24
 SAMPLE_LINES, _USUAL_SAMPLE_LINES = 300, 60
-_NO_FIGURES = str.maketrans("", "", "0123456789. ")
 _FEW = 3  # Lines of data, which are all that a live source is waited for.
 # Of two that serve equally well the first is taken, as blanks are also found inside cells.
 _TRIED = (*SEPARATORS.values(), ":")
 
-
-class TableStart(NamedTuple):
-    name: str
-    options: Options
-    shape: TableShape
-    header: Header
-    batches: Iterator[Batch]  # The rows below the header, not yet read.
-    formats: list[ColumnFormat]
-    file_details: FileDetails
-    splitter: Splitter
-    is_named: bool  # Whether the names found it.
-    totals: Collection[int] = ()  # The rows that a workbook works out from those above them.
+Splits = tuple[int, dict[str, Row]]  # A line, and its cells by each separator.
+Rank = tuple[int, int]  # How many names a line holds, and whether 0, 1 or more rows bear it out.
+TableStart = tuple[Layout, Iterator[Batch], list[ColumnFormat]]  # The batches are not yet read.
 
 
-class FoundTable(NamedTuple):
-    shape: TableShape
-    header: Header
-    block: slice | None = None  # Its columns, if the names found it.
-    width: int = 0  # With all that stands beside it.
-    notices: Sequence[Notice] = ()
+class Names:
+    """The columns that are wanted. The table may also supply "row", "line", "V1" and the like."""
 
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.wanted = set() if options.header is False else set(map(folded, options.columns))
+        self.numbered = {name for name in self.wanted if name[:1] == "v" and name[1:].isdigit()}
+        self.needed = self.wanted - self.numbered - {"row", "line", ".row", ".line"}
+        self._stems = {name.rstrip("0123456789.") for name in self.needed}  # Of x.1, it is x.
 
-def guessed_table(rows: list[Record], name: str, options: Options) -> FoundTable:
-    """The table that the rows themselves suggest. To ask for V2 is to say that it has no header."""
-    if not rows:
-        advice = "Check --lines and --skip" if options.lines or options.skip else "Give a table"
-        raise RegressionError(f"{name} is empty. {advice}.")
-    shape, names = TableShape(rows), Names(options)
-    header = find_header(shape, options)
-    if names.numbered and not (names.needed or names.places(header.names) or options.header):
-        header = no_header(shape)
-    return FoundTable(shape, header)
+    def may_be_in(self, text: str) -> bool:
+        return any(map(folded(text).__contains__, self._stems))
 
+    def places(self, cells: Row) -> list[int]:
+        """Which cells of a header are the columns that are wanted."""
+        names = made_unique([folded(cell) or f"v{k + 1}" for k, cell in enumerate(cells)])
+        return [k for k, name in enumerate(names) if name in self.wanted]
 
-def named_table(
-    above: list[Record], rows: list[Record], name: str, options: Options, places: Sequence[int] = ()
-) -> FoundTable:
-    """The table whose header is the first of `rows`. A sheet numbers its columns by `places`."""
-    names, (line, cells) = Names(options), rows[0]
-    block, notices = names.block(rows, places), []
-    table = (row.cells for row in [rows[0], *names.data_under(rows)])
-    if any(any(row[: block.start] + row[block.stop : len(cells)]) for row in table):
-        labels = [*map(_letters, places or range(1, len(cells) + 1))][block]
-        columns = f"columns {labels[0]} to {labels[-1]}" if labels[1:] else f"column {labels[0]}"
-        message = f"the table was found in {columns}. What stands beside it was left out."
-        notices.append(Notice("block", f"{name}, line {line}: {message}"))
-    above, rows = _within(block, above), _within(block, rows)
-    titles, data = {gist(row.cells) for row in above}, names.data_under(rows[: 2 * ROWS_TRIED])
-    body = [row for row in data if gist(row.cells) not in titles] or data or rows[1:] or rows
-    shape = TableShape(above + rows, body)
-    return FoundTable(shape, header_at(shape, len(above), options), block, len(cells), notices)
+    def count_in(self, cells: Row) -> int:
+        return len(self.needed.intersection(made_unique(list(map(folded, cells)))))
+
+    def search(
+        self, lines: Iterable[Splits], rows_from: Callable[[int, str], list[Record]]
+    ) -> tuple[Rank, int, str]:
+        """The first line that holds the most names over data, and the separator that suits it."""
+        best = (0, 0), 0, ""
+        for line, splits in lines if self.needed else ():
+            ranks = {
+                separator: (held, self._rows_that_fit(rows_from(line, separator)))
+                for separator, cells in splits.items()
+                if (held := self.count_in(cells)) and (held, 2) > best[0]
+            }
+            if ranks:
+                separator, (held, rows) = max(ranks.items(), key=itemgetter(1))
+                best = max(best, ((held, min(rows, 2)), line, separator), key=itemgetter(0))
+            if best[0] == (len(self.needed), 2):
+                break
+        return best
+
+    def _rows_that_fit(self, rows: list[Record]) -> int:
+        """A title may hold the names too, but then the header comes before any data does."""
+        header, width = rows[0].cells, len(rows[0].cells)
+
+        def is_no_rival(row: Record) -> bool:
+            if row.cells == header or not self.may_be_in(text := " ".join(row.cells)):
+                return True
+            ways_to_split = row.cells, re.split(r"[\s,;|]", text)
+            return max(map(self.count_in, ways_to_split)) < self.count_in(header)
+
+        data = self._data_under(list(takewhile(is_no_rival, rows)))
+        # A row need not reach as far as what stands beside the table.
+        end = [*header, ""].index("", self.places(header)[-1])
+        return sum(len(row.cells) >= end and not row.cell(width) for row in data)
+
+    def _data_under(self, rows: Sequence[Record]) -> list[Record]:
+        """The rows with a figure under the names in the first, up to any other table."""
+        header, places, data = rows[0].cells, self.places(rows[0].cells), list[Record]()
+        for above, row in zip(rows, rows[1:]):
+            if row.cells != header and any(is_figure(row.cell(k)) for k in places):
+                data.append(row)
+            elif row.cells != header and data and row.line > above.next_line:
+                break
+        return data
+
+    def layout(
+        self, above: list[Record], rows: list[Record], numbers: Sequence[int] = ()
+    ) -> Layout:
+        """Of the table whose header is the first of `rows`.
+
+        A sheet has no cells for its empty columns, and gives the `numbers` of the others.
+        """
+        table = [row.cells for row in [rows[0], *self._data_under(rows)]]
+        numbers = numbers or range(1, len(table[0]) + 1)
+        block = self._block(table, numbers)
+        above, rows = _within(block, above), _within(block, rows)
+        titles, data = {gist(row.cells) for row in above}, self._data_under(rows[: 2 * ROWS_TRIED])
+        body = [row for row in data if gist(row.cells) not in titles] or data or rows[1:] or rows
+        layout = Layout(above + rows, body)
+        layout.take_header(len(above), may_have_units=not self.options.lines)
+        layout.is_named, layout.block, layout.full_width = True, block, len(numbers)
+        if any(any(row[: block.start] + row[block.stop : len(numbers)]) for row in table):
+            first, last = _letters(numbers[block][0]), _letters(numbers[block][-1])
+            layout.place = f"column {first}" if first == last else f"columns {first} to {last}"
+        return layout
+
+    def _block(self, table: list[Row], numbers: Sequence[int]) -> slice:
+        """The neighbouring columns that have the names. Empty ones part them from any others."""
+        header = table[0]
+        if self.numbered:  # They count from the first column.
+            return slice(0, len(header))
+        used = [k for k in range(len(header)) if any(row[k] for row in table if k < len(row))]
+        runs = groupby(enumerate(used), lambda at: numbers[at[1]] - at[0])
+        blocks, places = [[k for _, k in run] for _, run in runs], self.places(header)
+        # One block may have all the names. If none does, the table takes in several.
+        whole = [b for b in blocks if len(self.places([header[k] for k in b])) == len(places)]
+        blocks = whole[:1] or [block for block in blocks if set(block).intersection(places)]
+        # What has no heading at the right is a note. At the left, it labels the rows.
+        return slice(blocks[0][0], max(k for k in blocks[-1] if header[k]) + 1)
+
+    def guessed_layout(self, rows: list[Record], name: str) -> Layout:
+        """What the rows themselves suggest. To ask for V2 is to say that they have no header."""
+        options = self.options
+        if not rows:
+            advice = "Check --lines and --skip" if options.lines or options.skip else "Give a table"
+            raise RegressionError(f"{name} is empty. {advice}.")
+        layout = Layout(rows)
+        guess_header(layout, options)
+        if self.numbered and not (self.needed or self.places(layout.names) or options.header):
+            layout.take_header(None)
+        return layout
 
 
 def _within(block: slice, rows: list[Record]) -> list[Record]:
     return [Record(line, cells[block]) for line, cells in rows if any(cells[block])]
-
-
-def gist(cells: Row) -> str:
-    """What a title in a command's output has in common with its repeats. It may tell the time."""
-    text = " ".join(cells)
-    is_dated = ":" in text and re.search(r"\d:\d\d:\d\d", text)
-    return f"{len(text.split())} words" if is_dated else text.translate(_NO_FIGURES)
 
 
 def _letters(column: int) -> str:
@@ -93,12 +150,35 @@ def _letters(column: int) -> str:
     return (_letters(rest) if rest else "") + chr(ord("A") + last)
 
 
-class _Top:
-    """The lines of a file that have been taken from it so far."""
+def open_text(
+    name: str, blocks: Iterator[str], options: Options, details: FileDetails, is_live: bool
+) -> TableStart:
+    """Read a text as far as its header, and add what that shows to the `details`."""
+    top = _Top(name, blocks, options, is_live)
+    first = top.lines[0].strip('"') if top.has(1) else ""
+    if declared := first[4:5] if first[:4].lower() == "sep=" else "":
+        top.lines[0] = ""
+    layout = top.layout(options.separator or declared)
+    splitter, line = layout.splitter, layout.data_line
+    splitter.name, splitter.has_comments = name, not options.lines
+    body = ["\n".join(top.lines[line - 1 :]) + "\n"] if line <= len(top.lines) else []
+    batches = splitter.batches(chain(body, blocks), line, layout.full_width or len(layout.names))
 
-    def __init__(self, blocks: Iterator[str], is_live: bool) -> None:
-        self.blocks, self.is_live = blocks, is_live
-        self.lines: list[str] = []
+    separator = splitter.separator
+    mark = find_decimal_mark([row.cells for row in layout.rows if row.line >= line], separator)
+    is_unseparated = splitter.is_aligned or (len(layout.names) == 1 and mark != ",")
+    details.separator, details.found_separator = "," if is_unseparated else separator, separator
+    details.decimal = options.decimal or ("," if mark == "," else ".")
+    details.declares_separator = bool(declared)
+    return layout, batches, [ColumnFormat(options, mark) for _ in layout.names]
+
+
+class _Top:
+    """The lines of a text that have been taken from it so far."""
+
+    def __init__(self, name: str, blocks: Iterator[str], options: Options, is_live: bool) -> None:
+        self.name, self.blocks, self.options, self.is_live = name, blocks, options, is_live
+        self.names, self.lines = Names(options), list[str]()
 
     def has(self, count: int) -> bool:
         """Whether the file has so many lines, which are then all taken."""
@@ -106,7 +186,20 @@ class _Top:
             self.lines += block[:-1].split("\n")
         return len(self.lines) >= count
 
-    def sample(self, start: int = 0, most: int = SAMPLE_LINES) -> list[str]:
+    def layout(self, separator: str) -> Layout:
+        """By the names, if data stands under them. Else by a guess, unless that has fewer."""
+        names, splits = self.names, self._splits([separator] if separator else _TRIED)
+        (held, data), line, named = names.search(splits, lambda *at: self._rows_from(*at)[1])
+        if not data or held < len(names.needed):
+            layout = self._guess(separator)
+            if names.count_in(layout.names) >= held:
+                return layout
+        splitter, rows = self._rows_from(line, named, SAMPLE_LINES)
+        layout = names.layout(splitter.sample(self.lines[: line - 1]), rows)
+        layout.splitter = splitter
+        return layout
+
+    def _sample(self, start: int = 0, most: int = SAMPLE_LINES) -> list[str]:
         """Lines to judge by. Fewer will do if they are long, or are plainly rows of numbers."""
         end, filled, size, numeric, valued = start, 0, 0, 0, 0
         while (valued < _FEW or end < len(self.lines)) and self.has(end + 1):
@@ -119,11 +212,20 @@ class _Top:
                 break
         return self.lines[start:end]
 
-    def rows_from(
+    def _splits(self, marks: Sequence[str]) -> Iterator[Splits]:
+        """Each line that may hold the names."""
+        lines = range(1, 1 + (len(self._sample()) if self.is_live else LINES_SEARCHED))
+        for line in takewhile(self.has, lines):
+            if self.names.may_be_in(text := self.lines[line - 1]):
+                # A single column needs no separator, and blanks may be tabs.
+                found = [m for m in marks if m == marks[0] or m[0] in text.replace("\t", "\t ")]
+                yield line, {m: Splitter(m).cells_of(_uncommented(text, m)) for m in found}
+
+    def _rows_from(
         self, line: int, separator: str, most: int = ROWS_TRIED
     ) -> tuple[Splitter, list[Record]]:
         """The rows, if this line is their header. It may be a comment, or lack R's row names."""
-        text, below = self.lines[line - 1], self.sample(line, most)
+        text, below = self.lines[line - 1], self._sample(line, most)
         splitter = splitter_for(separator, below, text := _uncommented(text, separator))
         names, rows = splitter.cells_of(text), splitter.sample(below, line + 1)
         body = [row.cells for row in rows[:ROWS_TRIED] if any(map(is_value, row.cells))]
@@ -131,14 +233,31 @@ class _Top:
             names.insert(0, "")
         return splitter, [Record(line, names).stripped(), *rows]
 
-    def splits(self, names: Names, marks: Sequence[str]) -> Iterator[Splits]:
-        """Each line that may hold the names."""
-        lines = range(1, 1 + (len(self.sample()) if self.is_live else LINES_SEARCHED))
-        for line in takewhile(self.has, lines):
-            if names.may_be_in(text := self.lines[line - 1]):
-                # A single column needs no separator, and blanks may be tabs.
-                found = [m for m in marks if m == marks[0] or m[0] in text.replace("\t", "\t ")]
-                yield line, {m: Splitter(m).cells_of(_uncommented(text, m)) for m in found}
+    def _guess(self, separator: str) -> Layout:
+        lines = self._sample()
+        splitter = splitter_for(separator := separator or find_separator(lines), lines)
+        if not (rows := splitter.sample(lines)):  # It passes over a bad line. This names it.
+            list(Splitter(separator, name=self.name).batches(iter(["\n".join(lines) + "\n"]), 1, 1))
+        layout = self.names.guessed_layout(rows, self.name)
+        layout.splitter = splitter
+        if self.options.header is not False and (self.options.lines or not layout.header_line):
+            self._take_names_in_comment(layout)
+        body, first = [row.cells for row in layout.body], lines[layout.body[0].line - 1]
+        if has_row_names(len(layout.names), body, first, separator):
+            layout.names = ["", *layout.names]
+        return layout
+
+    def _take_names_in_comment(self, layout: Layout) -> None:
+        """Names may stand in the last comment above the data, or in the first of --lines."""
+        line = self.options.spans()[0].start if self.options.lines else layout.data_line - 1
+        comment, separator = self.lines[line - 1] if line else "", layout.splitter.separator
+        # Over blanks, names may hold spaces or be parted by commas.
+        marks = [BLANKS, WIDE_BLANKS, "\t", ","] if separator == BLANKS else [separator]
+        for mark in marks if is_comment(comment) else ():
+            names = [cell.strip() for cell in Splitter(mark).cells_of(_uncommented(comment, mark))]
+            if len(names) == layout.width and all(names) and not any(map(is_value, names)):
+                layout.names, layout.header_line, layout.data_line = names, line, line + 1
+                return
 
 
 def _uncommented(line: str, separator: str) -> str:
@@ -146,81 +265,3 @@ def _uncommented(line: str, separator: str) -> str:
     if not is_comment(line) or (line[1:2] == separator != BLANKS and separator != "\t"):
         return line
     return line.lstrip("# \t").rjust(len(line) if separator == BLANKS else 0)
-
-
-def open_text(
-    name: str, blocks: Iterator[str], options: Options, details: FileDetails, is_live: bool
-) -> TableStart:
-    top = _Top(blocks, is_live)
-    first = top.lines[0].strip('"') if top.has(1) else ""
-    if declared := first[4:5] if first[:4].lower() == "sep=" else "":
-        top.lines[0] = ""
-    splitter, found = _find_table(top, name, options.separator or declared, options)
-    shape, header, block, full_width, notices = found
-    splitter.name, splitter.has_comments = name, not options.lines
-    line, width = header.data_line, len(header.names)
-    body = ["\n".join(top.lines[line - 1 :]) + "\n"] if line <= len(top.lines) else []
-    batches = splitter.batches(chain(body, top.blocks), line, full_width or width)
-    if block and width < full_width:
-        batches = columns_within(block, batches)
-
-    separator = splitter.separator
-    mark = find_decimal_mark([row.cells for row in shape.rows if row.line >= line], separator)
-    is_unseparated = splitter.is_aligned or (width == 1 and mark != ",")
-    details = details._replace(
-        separator="," if is_unseparated else separator,
-        decimal=options.decimal or ("," if mark == "," else "."),
-        found_separator=separator,
-        declares_separator=bool(declared),
-        notices=notices,
-    )
-    formats = [ColumnFormat(options, mark) for _ in header.names]
-    is_named = block is not None
-    return TableStart(name, options, shape, header, batches, formats, details, splitter, is_named)
-
-
-def _find_table(
-    top: _Top, name: str, separator: str, options: Options
-) -> tuple[Splitter, FoundTable]:
-    """By the names, if data stands under them. Else by a guess, unless that has fewer of them."""
-    names = Names(options)
-    splits = top.splits(names, [separator] if separator else _TRIED)
-    (held, rows_of_data), line, named = names.search(splits, lambda *at: top.rows_from(*at)[1])
-    if not rows_of_data or held < len(names.needed):
-        splitter, found = _guess(top, name, separator, options)
-        if names.count_in(found.header.names) >= held:
-            return splitter, found
-    splitter, rows = top.rows_from(line, named, SAMPLE_LINES)
-    return splitter, named_table(splitter.sample(top.lines[: line - 1]), rows, name, options)
-
-
-def _guess(top: _Top, name: str, given: str, options: Options) -> tuple[Splitter, FoundTable]:
-    lines = top.sample()
-    splitter = splitter_for(given or find_separator(lines), lines)
-    if not (rows := splitter.sample(lines)):  # It passes over what cannot be split. This names it.
-        list(Splitter(splitter.separator, name=name).batches(iter(["\n".join(lines) + "\n"]), 1, 1))
-    shape, header, *_ = guessed_table(rows, name, options)
-    header = _header_in_comment(lines, splitter.separator, shape, header, options) or header
-    body, first = [row.cells for row in shape.body], lines[shape.body[0].line - 1]
-    if has_row_names(len(header.names), body, first, splitter.separator):
-        header = header._replace(names=["", *header.names])
-    return splitter, FoundTable(shape, header)
-
-
-def _header_in_comment(
-    lines: list[str], separator: str, shape: TableShape, header: Header, options: Options
-) -> Header | None:
-    """Names may stand in the last comment above the data, or in the first of --lines."""
-    line = options.spans()[0].start if options.lines else header.data_line - 1
-    may_be_named = options.header is not False and (options.lines or not header.line)
-    if not (may_be_named and line and is_comment(comment := lines[line - 1])):
-        return None
-    # The "#" may itself be a name. Over blanks, names may hold spaces or be parted by commas.
-    attempts = [(comment.lstrip("# \t"), separator), (comment, separator)]
-    if separator == BLANKS:
-        attempts[1:] = [(comment.lstrip("# \t"), mark) for mark in (WIDE_BLANKS, "\t", ",")]
-    for text, mark in attempts:
-        names = [cell.strip() for cell in Splitter(mark).cells_of(text)]
-        if len(names) == shape.width and all(names) and not any(map(is_value, names)):
-            return Header(names, line, line + 1)
-    return None

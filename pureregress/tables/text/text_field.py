@@ -162,10 +162,8 @@ class TextField(Field):
 
     def notices(self, name: str) -> list[Notice]:
         if self.has_only_numbers():
-            values = possible_codes(self.numbers(), map(as_text, self.batches))
-            codes = [significant(value, 15) for value in values]
-            keep = self.format.options.keep
-            return [_code_notice(name, code) for code in codes if code not in keep]
+            codes = (significant(v, 15) for v in possible_codes(self.numbers(), self._numbered()))
+            return [_code_notice(name, c) for c in codes if c not in self.format.options.keep]
         if not (self._numbers and self.kind() == DATE):
             return []
         notices, start = [], f"Column {quoted(name)} holds times"
