@@ -206,11 +206,8 @@ class RowFilter:
 
     def _stands_out(self, line: int, cells: Row) -> bool:
         is_below_row = self._follows_data() or self._held[-1:] == [self._above]
-        return (
-            self._follows_gap(line)
-            or not is_below_row
-            or _label(cells) in self.layout.values_of(cells)
-        )
+        is_apart = self._follows_gap(line) or not is_below_row
+        return is_apart or _label(cells) in self.layout.values_of(cells)
 
     def _word_for_total(self, line: int, cells: Row) -> str | None:
         """The cell that makes a row look like a total. "Max" is a name, unless it stands out."""
@@ -242,6 +239,7 @@ class RowFilter:
             is_new = next(iter(doubts)) > self.report.last_line
             return is_new and countOf(doubts.values(), doubts[line]) == 1
         is_incomplete = len(cells) < self.width or (self.width > 1 and filled(cells) == 1)
+        is_incomplete &= sum(map(is_figure, self.layout.values_of(cells))) < 2
         is_sentence = ":" in label or label.count(" ") > 3 or label[:1] in "*`©_("
         return is_incomplete and is_word(label) and (is_sentence or self._stands_out(line, cells))
 

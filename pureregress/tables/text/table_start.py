@@ -16,6 +16,7 @@ from .kinds import is_figure, is_value
 from .read_options import BLANKS, SEPARATORS, WIDE_BLANKS, Options
 from .records import Batch, Record, Row, Splitter, is_comment
 from .separator import find_decimal_mark, find_separator, has_row_names, splitter_for
+from .totals import label_of
 
 LINES_SEARCHED, ROWS_TRIED = 5000, 24
 SAMPLE_LINES, _USUAL_SAMPLE_LINES = 300, 60
@@ -78,6 +79,10 @@ class Names:
             return max(map(self.count_in, ways_to_split)) < self.count_in(header)
 
         data = self._data_under(list(takewhile(is_no_rival, rows)))
+        # Statistics and correlations have the names too, but their rows are labelled as such.
+        labels = [row.cells[0] for row in data]
+        if all(label_of(label) or folded(label) in self.needed for label in labels[:2]):
+            return min(len(data), 1)
         # A row need not reach as far as what stands beside the table.
         end = [*header, ""].index("", self.places(header)[-1])
         return sum(len(row.cells) >= end and not row.cell(width) for row in data)

@@ -103,9 +103,7 @@ class _Tally:
     def is_sum_beside_mean(self, at: int, others: int) -> bool:
         """Whether one of the last two values is the sum of those above, and one their mean."""
         value, mean = self.last[at], self.last[1 - at]
-        return self.is_sum(value, mean) and abs(mean - value / others) <= max(
-            self.step, Fraction(1, 2)
-        )
+        return self.is_sum(value, mean) and 2 * abs(mean - value / others) <= 1
 
 
 class StrayRows:
@@ -115,18 +113,20 @@ class StrayRows:
         self.report, self.options = report, report.options
         self._tallies: dict[str, _Tally] = {}
         self._size, self._first = 0, (0, [""])  # The first row's line and cells.
-        self._has_years = False
+        self._heading = ""
 
     def checked(self, part: Dataset, is_last: bool) -> Dataset:
         """The part, unless a row of it has to be refused. Only a total with no label is cut off."""
         if not self._size:
             rows = _rows(part, range(min(len(part), 6)))
             self._first = part.origin.number(0), rows[0]
-            self._has_years = _is_row_of_years(rows)
+            self._heading = _heading_in(rows)
         self._add(part, list(self._tallies) if self._size else self._worth_adding(part, is_last))
         self._size += len(part)
-        if is_last and self._has_years:  # Only now are the lines known that the advice names.
-            self._refuse(*self._first, "holds only years, as a heading does", is_sure=True)
+        if is_last and self._heading:  # Only now are the lines known that the advice names.
+            self._refuse(
+                *self._first, f"holds only {self._heading}, as a heading does", is_sure=True
+            )
         return self._without_sums(part) if is_last else part
 
     def _worth_adding(self, part: Dataset, is_whole: bool) -> list[str]:
@@ -197,14 +197,18 @@ def _rows(table: Dataset, rows: range) -> list[list[str]]:
     return [[cell.strip() for cell in row] for row in zip(*columns)]
 
 
-def _is_row_of_years(rows: list[list[str]]) -> bool:
-    """Whether the first row has only years, and either no label or years close together."""
+def _heading_in(rows: list[list[str]]) -> str:
+    """What the first row holds if it is unlike the others, and like a heading; or else ""."""
     first, *others = rows
-    years = {k: cell for k, cell in enumerate(first) if cell}
+    is_labelled = bool(others) and all(is_word(row[0]) for row in others)
+    counting = [str(k + 1) for k in range(len(first))]
+    is_counting = first == [f"({k})" for k in counting] or (is_labelled and first == counting)
+    if is_counting and len(first) > 1:
+        return "the numbers of the columns"
+    years = {k: cell.removesuffix("年") for k, cell in enumerate(first) if cell}
     if not others or not years or not all(map(is_year, years.values())):
-        return False
-    if any(all(is_year(row[k]) for k in years) for row in others):
-        return False
-    lacks_label = not first[0] and all(is_word(row[0]) for row in others)
-    are_close = int(max(years.values())) - int(min(years.values())) <= len(years) * 5
-    return lacks_label or (len(years) > 1 and are_close)
+        return ""
+    if any(all(is_year(row[k].removesuffix("年")) for k in years) for row in others):
+        return ""
+    span = int(max(years.values())) - int(min(years.values()))
+    return "years" if (is_labelled and not first[0]) or (len(years) > 1 and span <= 10) else ""
