@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import compress, count
-from typing import TYPE_CHECKING, Any, NamedTuple, Union
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core import Column
 from ..document.wording import significant
@@ -18,22 +18,18 @@ from .text.kinds import NUMBER
 if TYPE_CHECKING:
     from .text.dates import TimeStyle
 
-# Cells of a file are kept as one string with a cell on each line, a tenth the size of a list of
-# strings. Only a batch with a line break inside a cell has to stay a list.
-Packed = Union[str, list[str]]
 
-
-def pack(cells: Sequence[str]) -> Packed:
+def pack(cells: Sequence[str]) -> str:
+    """One string with a cell on each line, a tenth the size of a list. NUL stands for a break."""
     text = "\n".join(cells)
-    return text if text.count("\n") == len(cells) - 1 else list(cells)
+    if text.count("\n") >= len(cells):
+        return "\n".join(cell.replace("\n", "\0") for cell in cells)
+    return text
 
 
-def unpack(batch: Packed) -> list[str]:
-    return batch.split("\n") if isinstance(batch, str) else batch
-
-
-def as_text(batch: Packed) -> str:
-    return batch if isinstance(batch, str) else "\n".join(batch)
+def unpack(batch: str) -> list[str]:
+    cells = batch.split("\n")
+    return [cell.replace("\0", "\n") for cell in cells] if "\0" in batch else cells
 
 
 class Numeric(NamedTuple):

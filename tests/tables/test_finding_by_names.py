@@ -32,6 +32,12 @@ LAYOUTS = {
     "an empty column between": "x,,y\n" + ROWS.replace(",", ",,"),
     "one name in two blocks": "x,a,,x,y\n" + "".join(f"9,9,,{row}\n" for row in ROWS.split()),
     "files that were joined": "x,y\n1,2\n2,3\nx,y\n3,5\n4,6\n",
+    "joined with their marks and capitals": "\ufeffx,y\n1,2\n2,3\n\ufeffX,Y\n3,5\n4,6\n",
+    "statistics above": f"stat,x,y\nmean,2.5,4\nsd,1.3,1.8\n\nx,y\n{ROWS}",
+    "correlations above": f",x,y\nx,1,0.9\ny,0.9,1\n\nx,y\n{ROWS}",
+    "a note and then another table": f"x,y\n{ROWS}Source: a survey\n\na,b\n1,5\n2,7\n",
+    "a repeat that lacks what is beside": "x,y,,n,2\n1,2\n2,3\nx,y\n3,5\n4,6\n",
+    "last rows that end early": "g,x,y,n\na,1,2,ok\nb,2,3,ok\nc,3,5\nthe last of them all,4,6\n",
     "labels with blanks": "site    x  y  note\n"
     + "".join(f"Site 9  {x}  {y}  all well\n" for x, y in zip(X, Y)),
 }
@@ -118,9 +124,11 @@ LARGE = "1000,5000\n2000,1000\n3000,7000\n4000,2000\n5000,3000\n"
         ("21,67\n" + SIX, "1,3-8", "21", 6),
         (LARGE + "15001,17999\n", "1-6", "15001", 5),
         ("2021,2021\n" + SIX, "1,3-8", "2021", 6),
+        ("2019,2020\n" + SIX, "1,3-8", "2019", 6),
+        ("(1),(2)\n" + SIX, "1,3-8", "(1)", 6),
         (SIX * 2000 + "42000,134000\n", "1-12001", "42000", 12000),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 @pytest.mark.parametrize("more", [[], ["--stream"]])
 def test_a_total_or_a_row_of_years_is_refused_with_both_ways_on(rows, lines, keep, size, more):
@@ -131,6 +139,59 @@ def test_a_total_or_a_row_of_years_is_refused_with_both_ways_on(rows, lines, kee
     assert f"pass --lines {lines}. If it is data, --keep {keep} keeps it" in said
     assert json.loads(fit("--lines", lines).stdout)["n"] == size
     assert json.loads(fit("--keep", keep).stdout)["n"] == size + 1
+
+
+@pytest.mark.parametrize("foot", ["21,67\n3.5,11.2\n", "3.5,11.2\n21,67\n"])
+def test_a_total_beside_the_means_is_refused(foot):
+    with pytest.raises(pr.RegressionError, match=r"their means.*pass --lines 1-7\."):
+        table("x,y\n" + SIX + foot)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "options"),
+    [
+        ("sep=~\nx~y\n1~2\n2~3\nMore\nx~y\n5~5\n", '2-4 --separator "~"', {"separator": "~"}),
+        ('x,y,n\n1,2,a\n2,3,"b\nc"\nRun 2\nx,y,n\n5,5,d\n', "1-4", {}),
+    ],
+)
+def test_advice_that_would_not_work_gives_way_to_advice_that_does(text, advice, options):
+    with pytest.raises(pr.RegressionError, match=rf"pass --lines {advice}\."):
+        table(text)
+    assert table(text, lines=advice.split()[0], **options)["y"] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("rows", "useless"),
+    [
+        ("1,2,3,4\n" + SIX * 3000 + "5,1,2,3\n", "--lines"),
+        (SIX + "Total,67\n", "--keep"),
+        (SIX + "y,x\n" + SIX, "more of that table"),
+    ],
+    ids=range(3),
+)
+def test_advice_that_leads_nowhere_is_not_given(rows, useless):
+    said = command("fit", "-", "y ~ x", "--json", input="x,y\n" + rows).stderr
+    assert ", line " in said and useless not in said
+
+
+def test_one_message_names_all_that_a_column_needs():
+    with pytest.raises(pr.RegressionError, match=r'pass --strip "\*" --missing "ND"\.'):
+        table(f"x,y\n{SIX}7,ND\n8,4*\n")["y"]
+
+
+def test_the_predictors_find_the_table_of_new_values(tmp_path):
+    (new := tmp_path / "new.csv").write_text("a,b\n1,2\n3,4\n5,6\n\nid;x\np;10\nq;20\n")
+    shown = command("predict", "-", "y ~ x", "--new", new, input="x,y\n1,2\n2,4\n3,6\n").stdout
+    assert shown.split()[-2:] == ["p;10;20.0", "q;20;40.0"]
+
+
+def test_row_in_a_condition_never_changes_its_count_with_the_formula():
+    data = {"x": [1, 2, 3, 4, 5], "y": [9, 9, 1, 2, 4]}
+    assert pr.lm("y ~ x", data, where="row > 1").n == 3
+    assert pr.lm("y ~ row", data, where=".row > 1").n == 3
+    for ask in (pr.lm, pr.accumulate, pr.best_subsets):
+        with pytest.raises(pr.RegressionError, match=r"counts from 1 in the formula.*\.row"):
+            ask("y ~ row + I(x^2)", data, where="row > 1")
 
 
 @pytest.mark.parametrize(

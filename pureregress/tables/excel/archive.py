@@ -159,21 +159,15 @@ def _plain_path(path: str) -> str:
     return posixpath.normpath(path.replace("\\", "/")).lstrip("/").lower()
 
 
-class _RootReached(Exception):
-    """The opening of a part is over."""
-
-
 def _check_opening(chunk: bytes) -> None:
     """Refuse a DOCTYPE. No workbook has one, and its entities could expand without end."""
 
     def refuse(*_: object) -> NoReturn:
         raise ParseError
 
-    def stop(*_: object) -> NoReturn:
-        raise _RootReached
-
-    parser = expat.ParserCreate()
-    parser.StartDoctypeDeclHandler, parser.StartElementHandler = refuse, stop
-    with suppress(_RootReached):
-        parser.Parse(chunk)
-        refuse()  # The root has not begun, so a DOCTYPE could still follow.
+    parser, elements = expat.ParserCreate(), list[str]()
+    parser.StartDoctypeDeclHandler = refuse
+    parser.StartElementHandler = lambda name, _: elements.append(name)
+    parser.Parse(chunk)
+    if not elements:  # The root has not begun, so a DOCTYPE could still follow.
+        refuse()

@@ -77,12 +77,10 @@ def _first_with_names(book: Workbook, options: Options) -> tuple[Tab, str | None
         ranks = {tab: best if tab in having else rank(tab, LINES_SEARCHED) for tab in tabs}
         having = [tab for tab in tabs if ranks[tab] == best] or [max(tabs, key=ranks.__getitem__)]
     chosen, *rivals = having
-    advice = ""
-    if rivals:
-        example = option("--sheet", rivals[0].name)
-        others_named = listed([quoted(tab.name) for tab in rivals])
-        advice = f"The names are also on {others_named}. If that was meant, pass {example}."
-    return chosen, advice
+    if not rivals:
+        return chosen, ""
+    also, example = listed([quoted(tab.name) for tab in rivals]), option("--sheet", rivals[0].name)
+    return chosen, f"The names are also on {also}. If that was meant, pass {example}."
 
 
 def _search(sheet: Sheet, names: Names) -> tuple[Rank, int]:

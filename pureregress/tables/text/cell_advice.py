@@ -13,6 +13,7 @@ from itertools import islice
 
 from ...characters import quoted
 from ...document.wording import listed, option, shell_word
+from ..fields import pack
 from .cells import MISSING_NUMBER, has_digit, in_ascii, is_number, is_unit
 from .column_format import ColumnFormat
 from .dates import MONTH_NAME, DateReader
@@ -82,7 +83,7 @@ def advice_for(cell: str, column: ColumnFormat) -> str:
     figures = sum(map(has_digit, words))
     is_few = len(words) < min(9, len(cells)) and figures <= min(3, len(cells) / 3)
     trial = ColumnFormat(column.options._replace(strip=affixes, missing=words))
-    trial.evidence = [strays]
+    trial.evidence = [pack(strays)]
     if not (strays and is_few and all(map(is_number, trial.filled_cells()))):
         return f"{found}Write each value of the column as a plain {kind}."
     options = [option("--strip", a) for a in affixes] + [option("--missing", w) for w in words]

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain, filterfalse, islice
 from typing import TYPE_CHECKING
 
-from ..fields import Packed, as_text, unpack
+from ..fields import pack, unpack
 from .cells import MISSING, MISSING_NUMBER, in_ascii, is_number, marks_shown
 from .kinds import DATE
 from .read_options import Options
@@ -33,7 +33,7 @@ class ColumnFormat:
         self.options, self.is_from_sheet = options, is_from_sheet
         # What the rest of the file suggests, or OPEN where even a point may mark thousands.
         self.file_mark = file_mark
-        self.evidence: Sequence[Packed] = ()
+        self.evidence: Sequence[str] = ()
         self.kind: str | None = None
         self.mark = options.decimal
         self.levels = Levels()
@@ -49,7 +49,7 @@ class ColumnFormat:
     def text_gaps(self) -> frozenset[str]:
         return MISSING.union(self.options.missing).difference(self.options.keep)
 
-    def bare(self, batch: Packed) -> list[str]:
+    def bare(self, batch: str) -> list[str]:
         """The cells without the blanks around them, nor the flags and units of --strip."""
         cells = list(map(str.strip, unpack(batch)))
         if cells and cells[0].endswith("s"):
@@ -89,8 +89,8 @@ class ColumnFormat:
         """The mark that the cells show. Failing that, the file's, unless "1,234" is left open."""
         if self.mark:
             return self.mark
-        batches = map(self.bare, self.evidence) if self.options.strip else self.evidence
-        texts = [in_ascii(as_text(batch)) for batch in batches]
+        batches = map(pack, map(self.bare, self.evidence)) if self.options.strip else self.evidence
+        texts = list(map(in_ascii, batches))
         has_comma = any("," in text for text in texts)
         if not has_comma and not any("." in text for text in texts):
             return "."

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import inf
 
-from ..fields import Numeric, Packed, as_text
+from ..fields import Numeric
 
 _SAMPLE = 5000  # rows
 
 
-def possible_codes(numbers: Numeric, batches: Iterable[tuple[Packed, int, int]]) -> list[Fraction]:
+def possible_codes(numbers: Numeric, batches: Iterable[tuple[str, int, int]]) -> list[Fraction]:
     """The values that look like codes, and lie far from all the others.
 
     Going through a long column is slow, so a sample of it must first give some cause. That takes in
@@ -21,7 +21,7 @@ def possible_codes(numbers: Numeric, batches: Iterable[tuple[Packed, int, int]])
     sample = list(integers[:: len(integers) // _SAMPLE + 1])
     ends = min(sample, default=0), max(sample, default=0)
     for cells, size, start in batches:
-        text, part = "\n" + as_text(cells), integers[start : start + size]
+        text, part = "\n" + cells, integers[start : start + size]
         if "\n999" in text or ("-" in text and "\n-99" in text):
             ends = min(ends[0], min(part)), max(ends[1], max(part))
     if not any(_may_be_code(Fraction(end, scale)) for end in ends):

@@ -138,8 +138,7 @@ class Reader:
         for k, (heading, column) in enumerate(zip(headings, self._formats)):
             column.evidence = cells = [batch.column(k) for batch in batches]
             # A column with no name and no cells comes from a separator at the end of each line.
-            is_blank = all(isinstance(text, str) and not text.strip() for text in cells)
-            if heading or not is_blank or (self.is_live and not any(headings)):
+            if heading or any(map(str.strip, cells)) or (self.is_live and not any(headings)):
                 by_place = f"V{k + 1}_" if f"V{k + 1}" in taken else f"V{k + 1}"
                 names.append(heading or by_place)
                 fields.append(TextField(cells, sizes, column))

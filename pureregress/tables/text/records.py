@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...errors import RegressionError
 from ...limits import MAX_CELL_LENGTH
-from ..fields import Packed, as_text, pack, unpack
+from ..fields import pack, unpack
 from .cells import MISSING_NUMBER, SPREADSHEET_ERRORS
 from .read_options import BLANKS, WIDE_BLANKS
 
@@ -40,10 +40,10 @@ class Record(NamedTuple):
 
 class Batch(NamedTuple):
     lines: Sequence[int]
-    columns: list[Packed]
+    columns: list[str]  # Each is packed.
     misfits: dict[int, Row]  # By position, the rows with too few cells or too many.
 
-    def column(self, k: int) -> Packed:
+    def column(self, k: int) -> str:
         """One that JSON names only further down is empty here."""
         return self.columns[k] if k < len(self.columns) else "\n" * (len(self.lines) - 1)
 
@@ -182,7 +182,7 @@ class Splitter:
                 rows.append(record)
             yield from batches_of([row for row in rows if row.cells], width)
 
-    def _split_regular(self, block: str, count: int, width: int) -> list[Packed] | None:
+    def _split_regular(self, block: str, count: int, width: int) -> list[str] | None:
         """The columns, if every line of the block is an ordinary row. This is the fast path."""
         if self.is_aligned:
             block = "\n".join(map(self._evened, block.split("\n")))
@@ -230,7 +230,7 @@ def columns_within(block: slice, batches: Iterator[Batch]) -> Iterator[Batch]:
         ends_early = block.stop < len(columns)
         inside = slice(block.start, block.stop if ends_early else None)
         batch = Batch(lines, columns[block], {k: cells[inside] for k, cells in misfits.items()})
-        if misfits or all(re.search(r"(?m)^ *$", as_text(cells)) for cells in batch.columns):
+        if misfits or all(re.search(r"(?m)^ *$", cells) for cells in batch.columns):
             rows = [row for row in batch.records() if "".join(row.cells).strip()]
             yield from batches_of(rows, len(batch.columns))
         else:

@@ -15,7 +15,7 @@ from operator import countOf, sub
 
 from ...characters import folded, quoted
 from ...errors import RegressionError
-from ..fields import Packed, as_text, unpack
+from ..fields import unpack
 from .header import filled, gist
 from .kinds import is_figure, is_value, is_word
 from .line_report import AFTER_GAP, DOUBT, NOTE, REMARK, REPEAT, SUMMARY, LineReport
@@ -70,17 +70,17 @@ class RowFilter:
             steps = map(sub, lines, chain([above], lines))
             odd.update(k for k, step in enumerate(steps) if step > 1 + self.layout.spacing)
         # A row's label is its first cell that is not empty.
-        has_empty_firsts = "\n\n" in f"\n{as_text(batch.columns[0])}\n"
-        for k, column in enumerate(batch.columns):
-            text, is_first_of_values = as_text(column), self.layout.value_columns[:1] == [k]
+        has_empty_firsts = "\n\n" in f"\n{batch.columns[0]}\n"
+        for k, text in enumerate(batch.columns):
+            is_first_of_values = self.layout.value_columns[:1] == [k]
             if is_first_of_values:  # Notes at the foot of the table leave this column empty.
                 rows_filled = text.rstrip().count("\n") + 1 if text.strip() else 0
                 odd.update(range(rows_filled, len(lines)))
-            cells = _odd_cells(column, k == 0 or has_empty_firsts, is_first_of_values)
+            cells = _odd_cells(text, k == 0 or has_empty_firsts, is_first_of_values)
             if is_first_of_values and (name := self.layout.names[k]) and name in text:
                 cells.add(name)
             if cells:
-                odd.update(compress(count(), map(cells.__contains__, unpack(column))))
+                odd.update(compress(count(), map(cells.__contains__, unpack(text))))
         return odd
 
     def _kept_rows(self, batch: Batch, odd: set[int]) -> Iterator[Record]:
@@ -270,15 +270,14 @@ def _label(cells: Row) -> str:
     return next(filter(None, cells), "")
 
 
-def _odd_cells(column: Packed, may_label: bool, should_be_figures: bool) -> set[str]:
+def _odd_cells(text: str, may_label: bool, should_be_figures: bool) -> set[str]:
     """The cells of a column that are like "Total", or are words where figures should be."""
-    text = as_text(column)
     if not text.encode(errors="replace").translate(None, b"0123456789.,-+e \n"):
         return set()
     cells: set[str] = set()
     may_hold = may_hold_label if may_label else may_hold_total
     if may_hold(text):
-        cells.update(filter(label_of, set(unpack(column))))
+        cells.update(filter(label_of, set(unpack(text))))
     # With every digit made 1, a column of prices or dates has only a few cells to judge.
     if should_be_figures and _words_in(text.translate(_TO_ONES)):
         cells.update(_words_in(text))

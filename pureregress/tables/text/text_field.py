@@ -17,7 +17,7 @@ from ...document.wording import option, significant
 from ...engine.exact import concatenate, floats, is_whole, known_rounding, marked, take
 from ...errors import CellError, NotANumber, Notice
 from ..dataset import without
-from ..fields import Field, Labels, Numeric, Packed, as_text, labels_of, levels_of, pack, unpack
+from ..fields import Field, Labels, Numeric, labels_of, levels_of, pack, unpack
 from .cells import (
     check_percentages,
     check_signs,
@@ -42,7 +42,7 @@ _TRUTHS = {"true": "1", "false": "0"}
 class TextField(Field):
     """Cells of a file."""
 
-    def __init__(self, batches: list[Packed], sizes: list[int], format: ColumnFormat) -> None:
+    def __init__(self, batches: list[str], sizes: list[int], format: ColumnFormat) -> None:
         self.batches, self.sizes, self.format = batches, sizes, format
         self._values: list[Any] | None = None
         self._fitted: TextField | None = None  # The column that these are new values of.
@@ -50,7 +50,7 @@ class TextField(Field):
 
     @classmethod
     def of(cls, cells: Sequence[str], options: Options | None = None) -> TextField:
-        field = cls([pack(cells)], [len(cells)], ColumnFormat(options or Options()))
+        field = cls(*_one_batch(cells), ColumnFormat(options or Options()))
         field.format.evidence = field.batches
         return field
 
@@ -77,7 +77,7 @@ class TextField(Field):
     def _cells_at(self, rows: Sequence[int]) -> TextField:
         if not (isinstance(rows, range) and rows.step == 1):
             cells = self.cells()
-            return TextField([pack([cells[row] for row in rows])], [len(rows)], self.format)
+            return TextField(*_one_batch([cells[row] for row in rows]), self.format)
         batches, sizes = [], []
         for batch, size, start in self._numbered():
             low, high = max(rows.start - start, 0), min(rows.stop - start, size)
@@ -86,7 +86,7 @@ class TextField(Field):
                 sizes.append(high - low)
         return TextField(batches, sizes, self.format)
 
-    def _numbered(self) -> list[tuple[Packed, int, int]]:
+    def _numbered(self) -> list[tuple[str, int, int]]:
         return list(zip(self.batches, self.sizes, accumulate(self.sizes, initial=0)))
 
     def kind(self) -> str:
@@ -152,7 +152,7 @@ class TextField(Field):
         if self.format.kind == DATE and self._numbers:
             choices |= self.format.dates.choices()
         elif self.format.kind == NUMBER:
-            texts, signs = list(map(as_text, self.batches)), self.format.signs
+            texts, signs = self.batches, self.format.signs
             if any("." in text or "," in text for text in texts):
                 choices["the decimal mark"] = self.format.mark
             choices["the unit"] = "".join(signs)
@@ -255,7 +255,7 @@ class TextField(Field):
             row = next(k for k, cell in enumerate(self.cells()) if signs & set(in_ascii(cell)))
             problem = "has a sign that the column lacks. Write it as the column has its values."
             raise CellError(row, quoted(self.cells()[row]), problem)
-        if "%" in known and not (fitted and any(map(_has_share, map(as_text, fitted.batches)))):
+        if "%" in known and not (fitted and any(map(_has_share, fitted.batches))):
             cells = ["" if cell in self.format.gaps else cell for cell in self._bare_cells()]
             check_percentages(cells, self.format.is_from_sheet)
 
@@ -265,7 +265,7 @@ class TextField(Field):
             self.format.dates.settle(self.format.filled_cells())
         codes = self._missing_codes(mark) if kind == NUMBER else []
         for batch, _, start in tracked(self._numbered(), "Reading numbers"):
-            part = read_plain(batch, mark) if isinstance(batch, str) and mark != OPEN else None
+            part = read_plain(batch, mark) if mark != OPEN else None
             gaps: list[int] = []
             if part is None:
                 try:
@@ -302,6 +302,10 @@ class TextField(Field):
                     codes.append(read_numbers([word], either)[0])
                     break
         return codes
+
+
+def _one_batch(cells: Sequence[str]) -> tuple[list[str], list[int]]:
+    return ([pack(cells)], [len(cells)]) if cells else ([], [])
 
 
 def _code_notice(name: str, code: str) -> Notice:

@@ -124,9 +124,7 @@ class StrayRows:
         self._add(part, list(self._tallies) if self._size else self._worth_adding(part, is_last))
         self._size += len(part)
         if is_last and self._heading:  # Only now are the lines known that the advice names.
-            self._refuse(
-                *self._first, f"holds only {self._heading}, as a heading does", is_sure=True
-            )
+            self._refuse(*self._first, f"holds only {self._heading}, as a heading does", True)
         return self._without_sums(part) if is_last else part
 
     def _worth_adding(self, part: Dataset, is_whole: bool) -> list[str]:
