@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain
@@ -256,6 +254,8 @@ class Result:
 
     def looking_at(self, rows: Sequence[int]) -> Result:
         """The same fit, with only these of its rows at hand."""
+        from copy import copy
+
         part = copy(self)
         for name in ("observed", "fitted", "residuals", "_kept_influences"):
             vars(part).pop(name, None)
@@ -311,6 +311,8 @@ class Result:
 
     def augmented_parts(self) -> Iterator[Dataset]:
         """The same, some thousands of rows at a time."""
+        from bisect import bisect_left
+
         rows, size = self.frame.rows, self.record.seen
         for start in tracked(range(0, size, _ROWS_IN_A_PART), "Writing"):
             stop = min(start + _ROWS_IN_A_PART, size)
