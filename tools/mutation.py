@@ -41,6 +41,7 @@ OTHER_TESTS = [
     "tests/models/test_model.py",
     "tests/engine/test_wide.py",
     "tests/models/test_statements.py",
+    "tests/models/test_uncertainty.py",
 ]
 KINDS = set(mutmut.mutations_by_type) - {"string", "fstring"}
 PYTEST_OPTIONS = ["-x", "--assert=plain", "--tb=no", "-p", "no:cacheprovider"]

@@ -13,7 +13,7 @@ from ..engine.distributions import f_p_value
 from ..models.aliasing import collinear_terms
 from .classical import between_groups, bins_of, grouped, shapiro_wilk, skewness_and_excess
 from .durbin_watson import durbin_watson, knows_its_columns
-from .remedies import Fault, Remedy, formula_of, percent, roughly
+from .remedies import Fault, Remedy, percent, roughly
 from .trial import Trial, inner
 
 # Autocorrelation: do rows that stand together miss together?
@@ -242,7 +242,7 @@ def collinearity(fit: Trial) -> Fault | None:
     weakest = min(reversed(sizes), key=sizes.__getitem__, default="")
     if weakest and sizes[weakest] < 2:
         step = f"{weakest} adds the least. Leave it out, unless you need to hold it fixed."
-        remedy = Remedy(formula_of(design, [term for term in design.terms if term != weakest]))
+        remedy = Remedy(design.formula_with([term for term in design.terms if term != weakest]))
     else:  # Leaving out a term that matters would bias the others.
         step = "Neither is plainly spare, so keep them, and do not read much into any one alone."
         remedy = Remedy(plot="pairs")

@@ -19,7 +19,6 @@ from ..core import Column
 from ..engine.distributions import f_p_value
 from ..errors import RegressionError
 from ..models.refitting import refit
-from .remedies import formula_of
 from .trial import Trial, inner
 
 MOST_FOR_SHAPIRO_WILK = 5000
@@ -39,7 +38,7 @@ class Outcome(NamedTuple):
 def breusch_pagan(fit: Trial) -> Outcome:
     """Koenker's form: n·R² for the fit of the squared residuals on X is χ²."""
     squares = Column([trunc(e * e * _UNIT + 0.5) for e in fit.residuals])
-    formula = formula_of(fit.design._replace(has_intercept=True), fit.design.terms)
+    formula = fit.design._replace(has_intercept=True).formula_with(fit.design.terms)
     try:
         of_squares = refit(fit.result, formula, y=squares, weighted=False).solution
     except RegressionError:

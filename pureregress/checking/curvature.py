@@ -12,7 +12,7 @@ from ..formulas.design import PlainColumn
 from ..formulas.syntax import names_in
 from .assumptions import correlation_of_neighbours, is_series, variance_inflation
 from .classical import between_groups, bins_of, grouped
-from .remedies import HINT, Fault, Remedy, formula_of, percent
+from .remedies import HINT, Fault, Remedy, percent
 from .trial import Trial, inner
 
 # Each is shared among the predictors, or among their pairs.
@@ -64,7 +64,7 @@ def _chance_by(fit: Trial, cells: Iterable[Hashable]) -> float:
 
 def _intercept(fit: Trial) -> Bend | None:
     """The want of one looks like a bend."""
-    formula = formula_of(fit.design._replace(has_intercept=True), fit.design.terms)
+    formula = fit.design._replace(has_intercept=True).formula_with(fit.design.terms)
     freed = None if fit.design.has_intercept else fit.tried(formula)
     if not freed or not _is_better(freed, fit, _CLEAR_SQUARE):
         return None
@@ -129,7 +129,7 @@ def _with_degree(fit: Trial, text: str, degree: int) -> Trial:
     if not formula or not design.has_intercept:
         first = text if node.kind in ("name", "call") else f"I({text})"
         powers = [f"I({node.as_operand()}^{k})" if k > 1 else first for k in lacking]
-        formula = formula_of(design, [*design.terms, *powers])
+        formula = design.formula_with([*design.terms, *powers])
     return (fit.tried(formula) if lacking else None) or fit
 
 
@@ -140,7 +140,7 @@ def _in_place_of(fit: Trial, text: str, new: str) -> str | None:
     is_whole = own == text or (own.startswith(f"poly({text}, ") and len(terms[own].variables) == 1)
     if node.kind != "name" or others or not is_whole:
         return None
-    return formula_of(fit.design, [new if term == own else term for term in terms])
+    return fit.design.formula_with([new if term == own else term for term in terms])
 
 
 def _beyond_a_cubic(fit: Trial, text: str, has_few_values: bool) -> tuple[str, Remedy]:
@@ -176,7 +176,7 @@ def _products(fit: Trial) -> Iterator[Bend]:
         and not any(names >= {*terms[a].names, *terms[b].names} for names in together)
     }
     for a, b in _promising(fit, pairs):
-        crossed = fit.tried(formula_of(fit.design, [*terms, f"{a}:{b}"]))
+        crossed = fit.tried(fit.design.formula_with([*terms, f"{a}:{b}"]))
         if not crossed or crossed.result.aliased != fit.result.aliased:  # Some cell has no rows.
             continue
         if _is_better(crossed, fit, _CLEAR_PRODUCT / len(pairs)):

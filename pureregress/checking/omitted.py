@@ -14,7 +14,7 @@ from ..engine.distributions import t_p_value
 from ..formulas.syntax import names_in, spelled
 from ..tables.text.kinds import NUMBER, TEXT
 from .assumptions import autocorrelation, correlation_of_neighbours
-from .remedies import MOST_ROWS_TO_DROP, Fault, Remedy, formula_of
+from .remedies import MOST_ROWS_TO_DROP, Fault, Remedy
 from .trial import Trial
 from .unusual_rows import FIRST_ROWS
 
@@ -30,7 +30,7 @@ def omitted_category(fit: Trial) -> Fault | None:
         return None
     found = []
     for name, term in islice(_categories(fit), 2 if fit.is_wide else _MOST_CATEGORIES):
-        larger = fit.tried(formula_of(fit.design, [*fit.design.terms, term]))
+        larger = fit.tried(fit.design.formula_with([*fit.design.terms, term]))
         if not larger or larger.df >= fit.df:
             continue
         # Runs are no reason to lose rows to the gaps in a column.

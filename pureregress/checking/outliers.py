@@ -6,12 +6,11 @@ A row is always described by two fits: that of all the rows, and that without th
 from __future__ import annotations
 
 from collections.abc import Collection
-from fractions import Fraction
 from itertools import repeat
 from math import inf, sqrt
 
 from ..core import Column
-from ..document.wording import significant
+from ..document.wording import significant, told_apart
 from ..engine.distributions import t_p_value
 from ..engine.exact import floats
 from .assumptions import autocorrelation, is_series, normality, unequal_spread
@@ -133,7 +132,7 @@ def about_rows(fit: Trial, rows: list[int]) -> Fault:
         return Fault(kind, headline, f"{headline} {step}", Remedy(plot="residuals"), rows)
 
     one = rest.result.influence(fit.some([worst]))
-    observed, expected = _told_apart(float(one.y[0]), float(one.fitted[0]))
+    observed, expected = told_apart([float(one.y[0]), float(one.fitted[0])], 4)
     which = "it" if is_one else fit.frame.origin.row_name(worst)
     seen = (
         f"{names} {seen}: {which} has {fit.design.response.text} = {observed}, where they point to "
@@ -158,20 +157,12 @@ def _advice(fit: Trial, rows: list[int], seen: str) -> tuple[str, Remedy]:
     return f"{seen} {step}", Remedy(without=rows)
 
 
-def _told_apart(first: Fraction | float, second: Fraction | float) -> tuple[str, str]:
-    """Two numbers, with digits enough to show how they differ."""
-    digits = 3
-    while significant(first, digits) == significant(second, digits) and digits < 16:
-        digits += 1
-    return significant(first, digits + 1), significant(second, digits + 1)
-
-
 def _changes(fit: Trial, rest: Trial) -> str:
     """What becomes of σ, and of the slope that moves by the most standard errors."""
     if rest.solution.is_perfect:
         sigma = "the fit is perfect"
     else:
-        sigma = "σ goes from {} to {}".format(*_told_apart(fit.sigma, rest.sigma))
+        sigma = "σ goes from {} to {}".format(*told_apart([fit.sigma, rest.sigma], 4))
     old, new = fit.solution, rest.solution
     moves = {
         text: (new.b[k] - old.b[k]) ** 2 / old.inverse(k, k)
@@ -181,7 +172,7 @@ def _changes(fit: Trial, rest: Trial) -> str:
     if not moves:
         return sigma
     text = max(moves, key=moves.__getitem__)
-    before, after = _told_apart(*(float(each.b[fit.slopes[text]]) for each in (old, new)))
+    before, after = told_apart([float(each.b[fit.slopes[text]]) for each in (old, new)], 4)
     return f"the slope of {text} goes from {before} to {after}, and {sigma}"
 
 

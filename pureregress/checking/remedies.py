@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..document.wording import significant
-from ..formulas.design import Design
 from ..formulas.frame import GIVEN_WEIGHTS
 from ..formulas.syntax import names_in, parse_expression
 from ..formulas.where import row_variable
@@ -43,12 +42,6 @@ class Fault(NamedTuple):
 Spelling = Callable[[Remedy], str]
 
 
-def formula_of(design: Design, terms: Iterable[str], response: str = "") -> str:
-    """The formula with other terms, or another response, as a user could have typed it."""
-    right = [*terms] if design.has_intercept else ["0", *terms]
-    return f"{response or design.response.text} ~ {' + '.join(right) or 1}"
-
-
 def condition_for(remedy: Remedy, data: Dataset, old: str | None) -> str:
     """The old condition, and that which leaves out the rows that the remedy does."""
     parts = [f"{row_variable(data)} != {data.origin.number(row)}" for row in remedy.without]
@@ -71,7 +64,7 @@ def in_python(result: Result, remedy: Remedy) -> str:
         return f"model.plot({_quoted(remedy.plot)}{against}).show()"
     design, weights = result.design, result.record.weights
     # The model's table has more columns than its data, so a dot is written out.
-    same = formula_of(design, design.terms) if design.dot else design.formula
+    same = design.formula_with(design.terms) if design.dot else design.formula
     arguments = [_quoted(remedy.formula or same), "model.table()"]
     if y_error := result.uncertainty.y_error:
         arguments.append(f"y_error={_errors_in_python(result, y_error)}")

@@ -15,7 +15,7 @@ from ..formulas.syntax import Node
 from .assumptions import is_series, normality, unequal_spread, variance_inflation
 from .classical import skewness_and_excess
 from .curvature import Bend, bend_in
-from .remedies import HINT, Fault, Remedy, formula_of
+from .remedies import HINT, Fault, Remedy
 from .trial import Trial
 
 # Gains in deviance, which is −2 times the log-likelihood. Chance gives over 10 once in 600 times.
@@ -177,4 +177,4 @@ def _rescaled(fit: Trial, response: str, logged: Collection[str]) -> str:
         ":".join(f"log({text})" if text in logged else text for text in term.variables)
         for term in fit.design.terms.values()
     ]
-    return formula_of(fit.design, terms, response)
+    return fit.design.formula_with(terms, response)

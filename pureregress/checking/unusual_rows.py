@@ -21,7 +21,7 @@ _LONGEST_LABEL = 24
 _MOST_COEFFICIENTS = 8
 
 
-def label_of(data: Dataset, row: int) -> str:
+def _row_label(data: Dataset, row: int) -> str:
     """What the table calls a row: its cell in the first column of distinct words or dates."""
     for field in data.fields:
         cells = [cell.strip() for cell in field.take(range(min(len(data), FIRST_ROWS))).cells()]
@@ -35,7 +35,7 @@ def named(result: Result, rows: Sequence[int]) -> str:
     origin = result.frame.origin
     word = origin.word.capitalize() + ("s" if len(rows) > 1 else "")
     names = f"{word} {listed(list(map(origin.number, rows)), most=6)}"
-    labels = [label_of(result.data, row) for row in rows] if len(rows) <= 3 else [""]
+    labels = [_row_label(result.data, row) for row in rows] if len(rows) <= 3 else [""]
     if all(labels):
         return f"{names} ({', '.join(labels)})"
     return names if origin.lines else f"{names} (from 0)"
@@ -65,7 +65,7 @@ def most_unusual(fit: Trial) -> list[UnusualRow]:
     }
     unusual = []
     for each in dict.fromkeys(largest.values()):
-        number, label = fit.frame.origin.number(each.row), label_of(fit.result.data, each.row)
+        number, label = fit.frame.origin.number(each.row), _row_label(fit.result.data, each.row)
         reasons = [reason for reason in largest if largest[reason] is each]
         rest = fit.tried(dropping=[each.row])
         without = plain_coefficients(rest.result) if rest else {}

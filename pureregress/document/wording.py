@@ -122,9 +122,9 @@ def option(name: str, value: str) -> str:
     return f"{name}={word}" if is_dashed else f"{name} {word}"
 
 
-def told_apart(values: Sequence[float | Fraction]) -> list[str]:
-    """Six digits of each, or more where those would make different values look the same."""
-    for digits in range(6, 18):
+def told_apart(values: Sequence[float | Fraction], fewest: int = 6) -> list[str]:
+    """So many digits of each, or more where those would make different values look the same."""
+    for digits in range(fewest, 18):
         shown = [significant(value, digits) for value in values]
         if len(set(shown)) == len(set(values)):
             break

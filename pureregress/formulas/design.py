@@ -84,6 +84,11 @@ class Design(NamedTuple):
         """Whether some coefficients are of poly()'s orthogonal columns, and not of plain powers."""
         return bool(self.recipes)
 
+    def formula_with(self, terms: Iterable[str], response: str = "") -> str:
+        """The formula with other terms, or another response, as a user could have typed it."""
+        right = [*terms] if self.has_intercept else ["0", *terms]
+        return f"{response or self.response.shown()} ~ {' + '.join(right) or 1}"
+
     def amounts(self, k: int) -> Mapping[int, Fraction]:
         """How much of each plain column there is in the model's column k."""
         return self.recipes[k] if self.recipes else {k: Fraction(1)}

@@ -357,12 +357,12 @@ class Result:
         return unquoting(self.names)
 
     def shown(self, name: str, values: Sequence[float | Fraction]) -> list[str]:
-        """Values of a column, as dates or times if that is what it holds."""
-        return (
-            list(map(self.time_style(name).text, values))
-            if name in self.record.dates
-            else told_apart(values)
-        )
+        """Values of a column. Times are to the second, unless only its parts tell them apart."""
+        if name not in self.record.dates:
+            return told_apart(values)
+        rounded = [Fraction(round(Fraction(days) * 86400), 86400) for days in values]
+        are_distinct = len(set(rounded)) == len(set(values))
+        return list(map(self.time_style(name).text, rounded if are_distinct else values))
 
     def time_style(self, name: str) -> TimeStyle:
         from ..tables.text.dates import TimeStyle

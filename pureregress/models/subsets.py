@@ -42,12 +42,12 @@ def best_of_each_size(full: Result) -> list[Result]:
         _check_coding(full.design, [b for b in terms if b == name or b in within[name]])
     columns = {name: term.columns for name, term in terms.items()}
     best = best_sets(full.solution, columns, within)
-    return [refit(full, _formula_of(full.design, terms)) for terms in best]
+    return [refit(full, full.design.formula_with(terms)) for terms in best]
 
 
 def _check_coding(whole: Design, terms: Sequence[str]) -> None:
     """A baseline that another term stands in for would need a column once that term has gone."""
-    plan = Plan(Formula(_formula_of(whole, terms)), whole.text_columns)
+    plan = Plan(Formula(whole.formula_with(terms)), whole.text_columns)
     levels = {text: whole.factors[text].levels for text in plan.factors}
     design = design_for(plan, levels, whole.polynomials)
     if not set(design.plain) <= set(whole.plain):
@@ -55,12 +55,6 @@ def _check_coding(whole: Design, terms: Sequence[str]) -> None:
             f"In {design.formula}, the categories get other columns than in {whole.formula}. "
             "For a search, keep the intercept, and each term that is within an interaction."
         )
-
-
-def _formula_of(whole: Design, terms: Sequence[str]) -> str:
-    return (
-        f"{whole.response.shown()} ~ {' + '.join(terms if whole.has_intercept else ['0', *terms])}"
-    )
 
 
 # Which terms fit best? Try every set of them, on the sums alone.

@@ -1,6 +1,7 @@
 """Predictions, weights, warnings and the equation."""
 
 import json
+import math
 import re
 import warnings
 from datetime import date
@@ -363,3 +364,17 @@ def test_an_equation_in_dates_starts_from_the_first(right):
     code = text.replace("[g = a]", "(g == 'a')").replace("[g = b]", "(g == 'b')")
     values = [eval(code, {"days": k, "g": g}) for k, g in enumerate(data["g"])]
     assert values == pytest.approx(model.fitted, abs=model.sigma / 100)
+
+
+def test_studentized_residuals_take_two_degrees_of_freedom():
+    assert all(map(math.isnan, pr.fit([1, 2, 3], [1, 3, 2]).studentized_residuals))
+    # Without the first row, the line is 1/3 + x with σ² = 2/3, and it predicts with 10/3 of that.
+    first = pr.fit([1, 2, 3, 4], [1, 2, 4, 4]).studentized_residuals[0]
+    assert first == pytest.approx(-1 / 3 / math.sqrt(2 / 3 * 10 / 3))
+
+
+def test_a_time_that_is_read_back_is_named_to_the_second():
+    times = [f"2024-03-01 0{hour}:00" for hour in range(4)]
+    model = pr.lm("free ~ t", {"t": times, "free": [100, 93, 85, 79]})
+    with pytest.warns(pr.ExtrapolationWarning, match=r"t = 2024-03-01 14:04:14 is outside"):
+        model.inverse_predict(0)

@@ -1,5 +1,6 @@
 """The names find the table, a command's output is one, and what is not data is not fitted."""
 
+import gc
 import io
 import json
 import os
@@ -297,6 +298,7 @@ def test_a_live_source_takes_bounded_memory():
     tracemalloc.start()
     for _ in range(3):
         assert sum(len(next(parts)) for _ in range(700)) == 2100
+        gc.collect()
         used.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert used[2] - used[1] < 20_000
