@@ -73,7 +73,8 @@ JOBS = {
     ),
     "`check --no-plot`": (
         "check FILE FORMULA --no-plot",
-        "library(lmtest); print(resettest(m)); print(bptest(m)); print(dwtest(m)); "
+        "suppressMessages(library(lmtest)); print(resettest(m)); print(bptest(m)); "
+        "print(dwtest(m)); "
         "print(shapiro.test(resid(m)[1:5000])); print(which.max(abs(rstudent(m)))); "
         "print(which.max(cooks.distance(m)))",
     ),

@@ -215,8 +215,7 @@ def lone_support(fit: Trial) -> Fault | None:
         x, sums = fit.numbers.get(text), fit.result.sums
         if x is None or abs(fit.t_value(k)) < 2:
             continue
-        ends = [x.integers.index(end(x.integers)) for end in (min, max)]
-        i = max(ends, key=lambda i: abs(x[i] - sums.mean(k)))
+        i = max(fit.ends_of(x), key=lambda i: abs(x[i] - sums.mean(k)))
         weight, total = fit.frame.weights[i] if fit.frame.weights else 1, sums.product(0, 0)
         own = weight * (x[i] - sums.mean(k)) ** 2 * total / (total - weight)
         if 20 * own <= 19 * sums.centered_product(k, k):

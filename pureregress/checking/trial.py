@@ -57,6 +57,7 @@ class Trial:
         # One more fit of a wide model is felt, so only the most promising ones are made.
         self.is_wide = len(self.solution.kept) > _MOST_CHEAP_COLUMNS
         self._tried: dict[tuple[str | None, frozenset[int]], Trial | None] = {}
+        self._ends_found: dict[Column, list[int]] = {}
 
     # What the steps look at
 
@@ -176,11 +177,17 @@ class Trial:
         """Where they are over 2σ."""
         return [i for i, e in enumerate(self.residuals) if e > 2 or e < -2]
 
-    @cached_property
+    def ends_of(self, x: Column) -> list[int]:
+        """Where a column has its smallest and its largest value."""
+        if x not in self._ends_found:
+            self._ends_found[x] = [x.integers.index(end(x.integers)) for end in (min, max)]
+        return self._ends_found[x]
+
+    @property
     def _ends(self) -> list[int]:
-        """The rows with the smallest and the largest value of each predictor."""
-        columns = [self.frame.numbers[name].integers for name in self.design.numeric_names]
-        return [values.index(end(values)) for values in columns for end in (min, max)]
+        """Those of each predictor."""
+        numbers = self.frame.numbers
+        return [i for name in self.design.numeric_names for i in self.ends_of(numbers[name])]
 
     def some(self, rows: Iterable[int]) -> Frame:
         """The rows at these positions in the data."""

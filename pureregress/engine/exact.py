@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain, repeat
 from operator import truediv
+from typing import Any
 
 from ..core import Column, numerators, root
 from ..errors import BeyondFloats
@@ -127,13 +128,17 @@ def reduced(column: Column) -> Column:
 
 def take(column: Column, rows: Sequence[int]) -> Column:
     """The given rows, in the given order."""
-    if isinstance(rows, range) and rows.step == 1:
-        part = column.integers[rows.start : rows.stop]
-        taken = part.tolist() if isinstance(part, array) else part
-    else:
-        values = map(column.integers.__getitem__, rows)
-        taken = array("q", values) if isinstance(column.integers, array) else list(values)
+    taken = picked(column.integers, rows)
+    if isinstance(column.integers, array):
+        taken = taken.tolist() if isinstance(taken, array) else _compact(taken)
     return marked(Column(taken, column.denominator), known_rounding(column))
+
+
+def picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
+    """The values at these positions."""
+    if isinstance(rows, range) and rows.step == 1:
+        return values[rows.start : rows.stop]
+    return rows if values == range(len(values)) else [values[row] for row in rows]
 
 
 def concatenate(parts: Iterable[Column]) -> Column:

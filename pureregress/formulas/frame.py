@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..core import Column
 from ..document.progress import tracked
 from ..document.wording import significant
-from ..engine.exact import EXACT, extent, possible_rounding, take, to_float
+from ..engine.exact import EXACT, extent, picked, possible_rounding, take, to_float
 from ..errors import CellError, RegressionError
 from ..tables.dataset import Dataset, RowOrigin, without
 from ..tables.fields import Labels
@@ -40,15 +40,10 @@ class Frame(NamedTuple):
         return len(self.rows)
 
     def take(self, kept: Sequence[int]) -> Frame:
-        def pick(values: Sequence[Any]) -> Sequence[Any]:
-            if isinstance(kept, range):
-                return values[kept.start : kept.stop : kept.step]
-            return kept if values == range(len(values)) else [values[row] for row in kept]
-
         return self._replace(
             numbers={name: take(column, kept) for name, column in self.numbers.items()},
-            rows=pick(self.rows),
-            labels={name: pick(labels) for name, labels in self.labels.items()},
+            rows=picked(self.rows, kept),
+            labels={name: picked(labels, kept) for name, labels in self.labels.items()},
             weights=self.weights and take(self.weights, kept),
         )
 

@@ -205,7 +205,7 @@ def _difference(first: Result, other: Result) -> str:
         return "they use different rows. Fit both to the same, for instance after table.dropna()"
     if first.knows_errors != other.knows_errors:
         return "only one has known errors. Give both the same y_error"
-    if _weights(first) != _weights(other):
+    if (first.frame.weights or other.frame.weights) and _weights(first) != _weights(other):
         return "their weights differ. Give both the same"
     return ""
 

@@ -241,11 +241,14 @@ class Result:
         """X, y, e and h as exact columns, for one block of rows after another."""
         if self.frame.size * (len(self.design.terms) + 4) <= _MOST_TO_KEEP:
             return self._kept_influences
+        return self._fresh_influences()
+
+    def _fresh_influences(self) -> Iterator[Influence]:
         return map(self.influence, self.frame.blocks("Going through the rows"))
 
     @cached_property
     def _kept_influences(self) -> list[Influence]:
-        return list(map(self.influence, self.frame.blocks("Going through the rows")))
+        return list(self._fresh_influences())
 
     def influence(self, rows: Frame) -> Influence:
         """The same for some rows, such as `frame.take([3, 17])`."""
@@ -257,15 +260,16 @@ class Result:
         from copy import copy
 
         part = copy(self)
-        for name in ("observed", "fitted", "residuals", "_kept_influences"):
+        for name in ("observed", "fitted", "residuals", "leave_one_out_rmse", "_kept_influences"):
             vars(part).pop(name, None)
         part._frame, part._each_row = self.frame.take(rows), {}
         return part
 
-    @property
+    @cached_property
     def leave_one_out_rmse(self) -> float:
-        errors = self.each_row(diagnostics.leave_one_out_residuals)
-        return diagnostics.root_mean_square(errors, self.frame.weights)
+        """It is often all that is wanted of the rows, so their exact columns are not kept."""
+        errors = map(diagnostics.leave_one_out_residuals, self._fresh_influences())
+        return diagnostics.root_mean_square(list(chain.from_iterable(errors)), self.frame.weights)
 
     # The data
 

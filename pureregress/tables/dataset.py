@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ..characters import folded, quoted
 from ..document.wording import listed
+from ..engine.exact import picked
 from ..errors import CellError, Notice, RegressionError
 from .fields import Field, Numeric
 from .text.kinds import NUMBER
@@ -54,17 +55,9 @@ class RowOrigin(NamedTuple):
 
     def take(self, rows: Sequence[int]) -> RowOrigin:
         """The origin of some of the rows, which keep their numbers."""
-        lines = None if self.lines is None else _picked(self.lines, rows)
-        positions = rows if self.positions is None else _picked(self.positions, rows)
+        lines = None if self.lines is None else picked(self.lines, rows)
+        positions = rows if self.positions is None else picked(self.positions, rows)
         return self._replace(lines=lines, positions=positions)
-
-
-def _picked(numbers: Sequence[int], rows: Sequence[int]) -> Sequence[int]:
-    if numbers == range(len(numbers)):
-        return rows
-    if isinstance(rows, range) and rows.step == 1:
-        return numbers[rows.start : rows.stop]
-    return [numbers[row] for row in rows]
 
 
 def name_rows(numbers: Sequence[int], are_lines: bool, total: int = 0) -> str:

@@ -18,7 +18,7 @@ from ..engine.conversion import (
     is_truth,
     to_column,
 )
-from ..engine.exact import floats, take
+from ..engine.exact import floats, picked, take
 from ..errors import CellError, NotANumber, RegressionError
 from .dataset import Dataset
 from .fields import Field, Labels, Numeric, labels_of, levels_of
@@ -155,7 +155,7 @@ class ValueField(Field):
         return list(self.values)
 
     def take(self, rows: Sequence[int]) -> ValueField:
-        field = type(self)([self.values[row] for row in rows], self._name, is_borrowed=True)
+        field = type(self)(picked(self.values, rows), self._name, is_borrowed=True)
         field._categories = self._categories
         if self._exact is not None:
             field._exact = take(self._exact, rows)
@@ -163,7 +163,7 @@ class ValueField(Field):
             field._cut_from = self, rows
         else:
             whole, own_rows = self._cut_from
-            field._cut_from = whole, [own_rows[row] for row in rows]
+            field._cut_from = whole, picked(own_rows, rows)
         return field
 
     def kind(self) -> str:

@@ -8,6 +8,7 @@ import io
 import os
 from collections.abc import Iterable
 from itertools import chain
+from math import isnan
 from numbers import Number
 from typing import Any
 
@@ -91,8 +92,10 @@ def in_blocks(table: Dataset, size: int = 8192) -> Iterable[list[Field]]:
 
 def _cells(field: Field, file_details: FileDetails) -> list[str]:
     if isinstance(field, ValueField) and set(map(type, field.values)) == {float}:
-        text = "\n".join(map(repr, field.values))
-        return text.replace("nan", "").replace(".", file_details.decimal).split("\n")
+        cells = list(map(repr, field.values))
+        if file_details.decimal == "." and not isnan(sum(field.values)):
+            return cells
+        return "\n".join(cells).replace("nan", "").replace(".", file_details.decimal).split("\n")
     if isinstance(field, ValueField):
         pairs = zip(field.values, field.cells())
         return [_new_cell(value, cell, file_details.decimal) for value, cell in pairs]
