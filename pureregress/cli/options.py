@@ -111,3 +111,8 @@ def given(arguments: Namespace, names: str) -> dict[str, Any]:
     return {
         name: value for name, value in values.items() if value is not None and value is not False
     }
+
+
+def level_of(arguments: Namespace) -> float:
+    """Not the option's default, as a plot must know whether one was given."""
+    return 0.95 if arguments.level is None else float(arguments.level)

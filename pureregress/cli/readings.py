@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..document import Document, Grid
-from ..document.wording import significant, told_apart
+from ..document.wording import nearest, significant, told_apart
 from ..models.model import Model
 from ..models.prediction import Interval
 from ..models.trends import UNITS
@@ -77,15 +76,11 @@ class Readings(NamedTuple):
         step = next((unit for unit in units if 4 * unit <= width), UNITS["second"] / 10**6)
         column = self.fitted.field(self.predictor)
         return [
-            column.time_style().text(_rounded(days, step))
+            column.time_style().text(nearest(days, step))
             if _CALENDAR[0] <= days <= _CALENDAR[1]
             else None
             for days in interval
         ]
-
-
-def _rounded(days: float, step: Fraction) -> Fraction:
-    return round(Fraction(days) / step) * step
 
 
 def _in_words(value: float) -> str:

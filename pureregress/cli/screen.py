@@ -18,6 +18,7 @@ from ..models.model import Model
 from ..plotting.figure import Drawable
 from ..tables.dataset import Dataset
 from .drawing import as_text
+from .options import level_of
 
 if TYPE_CHECKING:
     from ..models.live import LiveFit
@@ -89,7 +90,7 @@ def _picture(arguments: Namespace, live: LiveFit) -> str:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They come with the final summary.
         try:
-            report = live.model().summary(arguments.level or 0.95, brief=True).document.blocks
+            report = live.model().summary(level_of(arguments), brief=True).document.blocks
             plot = live.plot(band=arguments.interval, level=arguments.level, notes=[])
             return one_screen(arguments, report, plot, finding="Ctrl-C stops.")
         except RegressionError as error:

@@ -25,6 +25,11 @@ def rounded(value: Fraction | float, digits: int) -> Decimal:
     return context.divide(*value.as_integer_ratio()).normalize(context)
 
 
+def nearest(value: Fraction | float, step: Fraction) -> Fraction:
+    """The multiple of the step that is nearest to the value."""
+    return round(Fraction(value) / step) * step
+
+
 def significant(value: Fraction | float, digits: int = 6, whole: int = 10) -> str:
     """The value to so many digits, with an exponent only if it is very large or small.
 

@@ -8,7 +8,7 @@ from math import nan
 from typing import NamedTuple
 
 from ..document import Block, Grid, Heading, Statistics
-from ..document.wording import p_value, significant
+from ..document.wording import WHOLE_DIGITS_OF_A_SUM, p_value, significant
 from ..engine.exact import to_float
 from ..engine.hypotheses import Statement, wald_test
 from ..engine.inference import FTest
@@ -134,6 +134,4 @@ def _cells(source: Source) -> list[str]:
 
 
 def _squares(value: Fraction | None) -> str:
-    if value is None:
-        return ""
-    return str(round(value)) if 10**6 <= value < 10**14 else significant(value)
+    return "" if value is None else significant(value, whole=WHOLE_DIGITS_OF_A_SUM)

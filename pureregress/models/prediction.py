@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from ..characters import folded, quoted
 from ..core import Column
-from ..document.wording import listed, significant
+from ..document.wording import listed
 from ..engine.conversion import as_list, check_same_index, complete_column, index_of, is_single
 from ..engine.exact import floats
 from ..engine.exact import sqrt as exact_sqrt
@@ -20,7 +20,7 @@ from ..errors import ExtrapolationWarning, RegressionError, warn
 from ..formulas.frame import GIVEN_WEIGHTS, Frame, Selection, weights_node, with_weights
 from ..formulas.syntax import names_in, parse_expression
 from ..tables.dataset import Dataset
-from ..tables.fields import Field, Labels
+from ..tables.fields import Field, Labels, level_name
 from ..tables.python_data import as_dataset
 from ..tables.text.kinds import NUMBER
 from .extrapolation import extrapolations, refuse_inestimable
@@ -222,20 +222,14 @@ def _matched(field: Field, levels: Sequence[str]) -> Labels:
     if not strangers:
         return read
     with suppress(ValueError, ZeroDivisionError):  # The levels or the cells are not all numbers.
-        values, numbers = [_level_value(Fraction(level)) for level in levels], field.numbers()
+        values, numbers = [level_name(Fraction(level)) for level in levels], field.numbers()
         spelled = {v: level for v, level in zip(values, levels) if values.count(v) == 1}
         if numbers.kind == NUMBER:
             rows = {label: row for row, label in enumerate(read.labels) if label in strangers}
-            found = {
-                k: spelled.get(_level_value(numbers.column[row]), k) for k, row in rows.items()
-            }
+            found = {k: spelled.get(level_name(numbers.column[row]), k) for k, row in rows.items()}
             labels = [found.get(label, label) for label in read.labels]
             return read._replace(labels=labels, missing=numbers.missing)
     return read
-
-
-def _level_value(value: Fraction) -> str:
-    return str(value) if value.denominator == 1 else significant(value, 15)
 
 
 def new_weights(result: Result, table: Dataset, weights: Any) -> Any:

@@ -11,7 +11,7 @@ from math import nan
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..document.progress import tracked
-from ..document.wording import told_apart
+from ..document.wording import nearest, told_apart
 from ..engine import diagnostics
 from ..engine.diagnostics import Influence
 from ..engine.exact import floats, to_float
@@ -30,7 +30,7 @@ from .cautions import cautions, check_coefficients, why_undefined
 from .equation import equation
 from .intake import RowRecord
 from .trendlines import exponentials
-from .trends import first_moment, rates
+from .trends import UNITS, first_moment, rates
 from .uncertainty import GIVEN_ERRORS, USUAL, Uncertainty, scatter_against_errors
 
 if TYPE_CHECKING:
@@ -364,7 +364,7 @@ class Result:
         """Values of a column. Times are to the second, unless only its parts tell them apart."""
         if name not in self.record.dates:
             return told_apart(values)
-        rounded = [Fraction(round(Fraction(days) * 86400), 86400) for days in values]
+        rounded = [nearest(days, UNITS["second"]) for days in values]
         are_distinct = len(set(rounded)) == len(set(values))
         return list(map(self.time_style(name).text, rounded if are_distinct else values))
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
+from ..document.wording import nearest
 from ..engine.exact import log10_of, to_float
 from ..formulas.design import Design, PlainColumn
 from ..formulas.frame import Ranges
@@ -50,7 +51,7 @@ def unit_for(first: float, last: float) -> str:
 def first_moment(name: str, span: tuple[float, float], shown: Callable[[Fraction], str]) -> Origin:
     """Where an equation counts a column of times from. Months and years are too uneven for that."""
     first, last = span
-    start = round(Fraction(first) / UNITS["second"]) * UNITS["second"]
+    start = nearest(first, UNITS["second"])
     unit = min("day", unit_for(first, last), key=UNITS.__getitem__)
     label = f"({unit}s from {shown(start)} to {spelled(name)})"
     return Origin(start, label, log10_of(Fraction(last - first) or Fraction(1)), UNITS[unit])

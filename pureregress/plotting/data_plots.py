@@ -16,6 +16,7 @@ from typing import Any
 from ..characters import quoted
 from ..document.wording import counted, listed
 from ..engine.basics import correlation
+from ..engine.exact import log10_of
 from ..errors import RegressionError, RegressionWarning
 from ..models.intake import all_of
 from ..tables.dataset import Dataset
@@ -245,7 +246,7 @@ def bin_edges(values: Sequence[float], bins: int | None = None) -> list[float]:
 
 def _round_width(rough: Fraction) -> Fraction:
     """1, 2 or 5 times a power of ten, chosen as by R's pretty()."""
-    decade = Fraction(10) ** math.floor(math.log10(rough.numerator) - math.log10(rough.denominator))
+    decade = Fraction(10) ** math.floor(log10_of(rough))
     for digit, most in ((1, 1.4), (2, 2.8), (5, 7)):
         if rough / decade <= most:
             return digit * decade

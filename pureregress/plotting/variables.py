@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from operator import add, sub
 from typing import Any, NamedTuple
 
 from ..characters import quoted
 from ..engine.exact import floats
 from ..errors import RegressionError
+from ..formulas.plan import by_value
 from ..formulas.syntax import parse_expression
 from ..models.result import Result
 from ..tables.dataset import Dataset, without
@@ -62,9 +62,7 @@ def variable_of(data: Dataset, name: str, as_levels: bool = False) -> PlotVariab
     name, field = data.names[data.index(name)], data.field(name)
     if as_levels or field.kind() == TEXT:
         labels, missing, _ = field.factor()
-        levels = sorted({labels[row] for row in without(missing, len(labels))})
-        with suppress(ValueError):
-            levels = sorted(levels, key=float)
+        levels = by_value({labels[row] for row in without(missing, len(labels))})
         variable = categories(name, labels, field.declared_levels() or levels)
         return variable._replace(values=_with_gaps(list(variable.values), missing))
     column, missing, kind = data.numbers(name)

@@ -12,7 +12,7 @@ from math import nan
 from ..characters import quoted, shorten
 from ..core import Column, correlation_of, dot
 from ..document import Block, Document, Grid, Lines, Statistics
-from ..document.wording import counted, listed, significant
+from ..document.wording import counted, listed, nearest, significant
 from ..engine.basics import describe_column
 from ..engine.exact import extent, possible_rounding, take
 from ..engine.large.summation import packed_cross_products
@@ -109,7 +109,7 @@ def _column(data: Dataset, k: int) -> list[str]:
     if kind != DATE:
         return [kind, " to ".join(map(significant, ends)), str(len(missing))]
     is_clock = field.conventions().get("the kind of time") == "clock times"
-    first, last = (field.time_style().text(Fraction(round(end * 86400), 86400)) for end in ends)
+    first, last = (field.time_style().text(nearest(end, Fraction(1, 86400))) for end in ends)
     span = f"{first[:16]} to {last[:16]}{last[19:]}"  # To the minute, and with any zone.
     return ["time" if is_clock else kind, span, str(len(missing))]
 

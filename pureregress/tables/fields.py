@@ -123,11 +123,13 @@ class Field(ABC):
 
 def levels_of(numbers: Numeric) -> Labels:
     column = numbers.column
-    names = {value: _level(Fraction(value, column.denominator)) for value in set(column.integers)}
+    names = {
+        value: level_name(Fraction(value, column.denominator)) for value in set(column.integers)
+    }
     return Labels(list(map(names.__getitem__, column.integers)), numbers.missing)
 
 
-def _level(value: Fraction) -> str:
+def level_name(value: Fraction) -> str:
     return str(value) if value.denominator == 1 else significant(value, 15)
 
 

@@ -13,7 +13,17 @@ from ...models.model import Model
 from ...tables.dataset import Dataset
 from ...tables.python_data import as_dataset
 from ..loading import load, stream_model, stream_of
-from ..options import FROM_SUMMARY, INTERVAL, JSON, MODEL, PRINT, SIZE, OptionTable, UsageError
+from ..options import (
+    FROM_SUMMARY,
+    INTERVAL,
+    JSON,
+    MODEL,
+    PRINT,
+    SIZE,
+    OptionTable,
+    UsageError,
+    level_of,
+)
 from ..output import bare_value, deliver, deliver_table, json_text
 
 OPTIONS: OptionTable = {
@@ -61,7 +71,7 @@ def run(arguments: Namespace) -> None:
         table = Dataset([], [])
     else:
         model, table = load(arguments)
-    level = 0.95 if arguments.level is None else arguments.level
+    level = level_of(arguments)
     has_rows = not (arguments.live or arguments.stream or arguments.from_summary)
     if arguments.rows:
         _deliver_rows(arguments, model)

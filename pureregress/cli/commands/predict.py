@@ -29,6 +29,7 @@ from ..options import (
     PRINT,
     OptionTable,
     UsageError,
+    level_of,
 )
 from ..output import bare_value, deliver, deliver_table, json_text
 from ..suggestions import first_finding
@@ -109,7 +110,7 @@ def _read_back(arguments: Namespace, model: Model, fitted: Dataset) -> None:
     if arguments.interval == "confidence":
         raise UsageError("--inverse has its own interval, so leave --interval out")
     measured, values = measured_values(arguments, model, fitted)
-    level, count = _level(arguments), 1 if arguments.replicates is None else arguments.replicates
+    level, count = level_of(arguments), 1 if arguments.replicates is None else arguments.replicates
     y = floats(values)
     intervals = model.inverse_predict(y, level, replicates=count)
     readings = Readings(model, intervals, level, count, fitted)
@@ -135,10 +136,6 @@ def _print_values(arguments: Namespace, points: list[dict[str, Any]], key: str) 
     deliver(arguments, "".join(f"{line}\n" for line in lines))
 
 
-def _level(arguments: Namespace) -> float:
-    return 0.95 if arguments.level is None else arguments.level
-
-
 def _headings(model: Model) -> list[str]:
     return [f"predicted {model.response}".replace("`", ""), "lower", "upper"]
 
@@ -146,7 +143,7 @@ def _headings(model: Model) -> list[str]:
 def _predictions(arguments: Namespace, model: Model, table: Dataset) -> Predictions:
     if not arguments.interval:
         return {"fit": model.predict(table)}
-    rows = model.interval(table, arguments.interval, _level(arguments))
+    rows = model.interval(table, arguments.interval, level_of(arguments))
     return {key: list(map(itemgetter(k), rows)) for k, key in enumerate(["fit", "lower", "upper"])}
 
 
@@ -166,7 +163,7 @@ def _report(
         grid.append([*cells, *(significant(number, digits) for number in numbers)])
     blocks: list[Block] = [Grid(grid)]
     if arguments.interval:
-        share = f"{100 * _level(arguments):g}%"
+        share = f"{100 * level_of(arguments):g}%"
         blocks.append(f"The bounds are those of the {share} {arguments.interval} interval.")
     return Document(blocks)
 
@@ -187,7 +184,7 @@ def _json_lines(
 
     interval = None
     if arguments.interval:
-        interval = {"kind": arguments.interval, "level": _level(arguments)}
+        interval = {"kind": arguments.interval, "level": level_of(arguments)}
     yield f'{{\n  "response": {dumps(model.response)},\n  "interval": {dumps(interval)},\n'
     yield '  "predictions": ['
     separator = "\n    "
