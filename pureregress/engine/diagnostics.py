@@ -27,7 +27,7 @@ class Influence:
         x: ModelMatrix,
         y: Column,
         w: Column | None,
-        knows_errors: bool = False,
+        knows_errors: bool,
     ) -> None:
         """If the errors are known, the weights are 1/s², and σ is 1 whatever the scatter."""
         self.fit, self.x, self.y, self.w, self.knows_errors = fit, x, y, w, knows_errors

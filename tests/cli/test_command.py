@@ -145,7 +145,11 @@ class TestProcess:
     def start(self, *arguments):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         return subprocess.Popen(
-            [sys.executable, "-m", "pureregress", *arguments], cwd=ROOT, **pipes
+            [sys.executable, "-m", "pureregress", *arguments],
+            cwd=ROOT,
+            # A job in the background ignores Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            **pipes,
         )
 
     def test_a_closed_pipe_ends_quietly(self):

@@ -378,3 +378,8 @@ def test_a_time_that_is_read_back_is_named_to_the_second():
     model = pr.lm("free ~ t", {"t": times, "free": [100, 93, 85, 79]})
     with pytest.warns(pr.ExtrapolationWarning, match=r"t = 2024-03-01 14:04:14 is outside"):
         model.inverse_predict(0)
+
+
+def test_a_weighted_row_on_the_line_has_a_standardized_residual_of_plain_zero():
+    model = pr.fit([1, 1, 2, 3, 3], [0, 2, 2, 2, 4], weights=[1, 1, 5, 2, 2])
+    assert repr(model.standardized_residuals[2]) == "0.0"
