@@ -36,6 +36,8 @@ LAYOUTS = {
     "joined with their marks and capitals": "\ufeffx,y\n1,2\n2,3\n\ufeffX,Y\n3,5\n4,6\n",
     "statistics above": f"stat,x,y\nmean,2.5,4\nsd,1.3,1.8\n\nx,y\n{ROWS}",
     "correlations above": f",x,y\nx,1,0.9\ny,0.9,1\n\nx,y\n{ROWS}",
+    "statistics at the left": ",x,y,,x,y\nmean,2.5,4,,1,2\nsd,1.3,1.8,,2,3\n,,,,3,5\n,,,,4,6\n",
+    "correlations at the left": ",x,y,,x,y\nx,1,,,1,2\ny,0.9,1,,2,3\n,,,,3,5\n,,,,4,6\n",
     "a note and then another table": f"x,y\n{ROWS}Source: a survey\n\na,b\n1,5\n2,7\n",
     "a repeat that lacks what is beside": "x,y,,n,2\n1,2\n2,3\nx,y\n3,5\n4,6\n",
     "last rows that end early": "g,x,y,n\na,1,2,ok\nb,2,3,ok\nc,3,5\nthe last of them all,4,6\n",

@@ -79,13 +79,15 @@ class Names:
             return max(map(self.count_in, ways_to_split)) < self.count_in(header)
 
         data = self._data_under(list(takewhile(is_no_rival, rows)))
-        # Statistics and correlations have the names too, but their rows are labelled as such.
-        labels = [row.cells[0] for row in data]
-        if all(label_of(label) or folded(label) in self.needed for label in labels[:2]):
+        if self._are_results([row.cells[0] for row in data]):
             return min(len(data), 1)
         # A row need not reach as far as what stands beside the table.
         end = [*header, ""].index("", self.places(header)[-1])
         return sum(len(row.cells) >= end and not row.cell(width) for row in data)
+
+    def _are_results(self, labels: Row) -> bool:
+        """Statistics and correlations have the names too, but their rows are labelled as such."""
+        return all(label_of(label) or folded(label) in self.needed for label in labels[:2])
 
     def _data_under(self, rows: Sequence[Record]) -> list[Record]:
         """The rows with a figure under the names in the first, up to any other table."""
@@ -128,6 +130,7 @@ class Names:
         blocks, places = [[k for _, k in run] for _, run in runs], self.places(header)
         # One block may have all the names. If none does, the table takes in several.
         whole = [b for b in blocks if len(self.places([header[k] for k in b])) == len(places)]
+        whole.sort(key=lambda b: self._are_results(["".join(row[b[0] :][:1]) for row in table[1:]]))
         blocks = whole[:1] or [block for block in blocks if set(block).intersection(places)]
         # What has no heading at the right is a note. At the left, it labels the rows.
         return slice(blocks[0][0], max(k for k in blocks[-1] if header[k]) + 1)
