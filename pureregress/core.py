@@ -189,9 +189,8 @@ def describe(values: Numbers) -> dict[str, float]:
     std = root(xc.dot(xc) / (n - 1)) if n > 1 else math.nan
     described = {"count": n, "mean": mean(x), "std": std}
     for quarter, name in enumerate(["min", "25%", "50%", "75%", "max"]):
-        place = Fraction(
-            quarter * (n - 1), 4
-        )  # Between two rows, go that far from one to the next.
+        # Where the place falls between two rows, go that far from one to the next.
+        place = Fraction(quarter * (n - 1), 4)
         below, above = ordered[math.floor(place)], ordered[math.ceil(place)]
         described[name] = float(below + place % 1 * (above - below))
     return described

@@ -81,13 +81,9 @@ def _figure(name: str, value: str) -> str:
     return f'<span class="figure"><small>{name}</small> {value}</span>'
 
 
-def _least(model: pr.Model) -> float:
-    return sum(miss * miss for miss in model.residuals)
-
-
 def fit_readout(analysis: Analysis) -> str:
     model, equation = analysis.model, analysis.plainly(analysis.model.equation)
-    figures = _figure("R²", share(model.r_squared)) + _figure("Σe²", significant(_least(model)))
+    figures = _figure("R²", share(model.r_squared)) + _figure("Σe²", significant(model.sse))
     kind = "best long" if len(equation) > _LONG_EQUATION else "best"
     return f'<strong class="{kind}">{escape(equation)}</strong><span>{figures}</span>'
 
@@ -100,7 +96,7 @@ def guess_readout(board: Board) -> str:
         f"{y} = {sum_of_terms([(significant(intercept, 4), ''), (significant(slope, 4), x)])}"
     )
     yours = sum(miss * miss for _, miss in board.guessed_misses())
-    least = _least(analysis.model)
+    least = analysis.model.sse
     best = "" if analysis.is_hidden else escape(analysis.plainly(analysis.model.equation))
     bars = "".join(
         f'<small>{name}</small><i class="{kind}" style="width:{total / (yours or 1):.1%}"></i>'

@@ -18,6 +18,8 @@ from typing import Any
 
 import pureregress as pr
 from pureregress.formulas.syntax import spelled
+from pureregress.models.result import unquoting
+from pureregress.tables.text.source import WORKBOOK_SIGNATURES
 
 Work = defaultdict[str, str]
 Point = tuple[float, float]
@@ -48,7 +50,7 @@ READING: dict[str, tuple[str, Callable[[str], Any]]] = {
 
 
 def is_workbook(content: bytes) -> bool:
-    return content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    return content.startswith(WORKBOOK_SIGNATURES)
 
 
 @lru_cache(maxsize=1)
@@ -175,9 +177,7 @@ class Analysis:
 
     def plainly(self, text: str) -> str:
         """The text without the backticks that a formula needs around a name such as "Rent (€)"."""
-        for name in self.table.columns:
-            text = text.replace(spelled(name), name)
-        return text
+        return unquoting(self.table.columns)(text)
 
     @cached_property
     def plotted(self) -> tuple[str, ...]:
