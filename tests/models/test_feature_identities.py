@@ -171,3 +171,12 @@ def test_reading_back_undoes_a_prediction_and_more_readings_narrow_it(data, curv
     )
     spreads = [(upper - lower) ** 2 for _, lower, upper in (one, four, many)]
     assert spreads[0] - spreads[2] == pytest.approx(4 * (spreads[1] - spreads[2]), rel=1e-6)
+
+
+def test_chi_squared_is_the_sum_of_the_squared_misses_counted_in_errors(data):
+    model = pr.lm(FULL, data, y_error="w")
+    misses = [miss / error for miss, error in zip(model.residuals, data["w"])]
+    assert model.chi_squared == close(math.fsum(miss**2 for miss in misses))
+    doubled = pr.lm(FULL, data, y_error="2 * w")
+    assert doubled.coefficients == model.coefficients
+    assert doubled.chi_squared == model.chi_squared / 4

@@ -50,6 +50,15 @@ def test_the_errors_of_a_line_do_not_depend_on_its_scatter(made):
     assert model.p_values["(Intercept)"] == pytest.approx(2 * NORMAL.cdf(-z))
 
 
+def test_a_quadratic_has_the_unscaled_errors_of_numpy():
+    # From NumPy 2.4.6: polyfit(X, Y, 2, w=1 / S, cov="unscaled"), with the lowest power first.
+    coefficients = [0.5185497150095005, 1.3174366687777073, -0.014279607346421853]
+    errors = [0.5943613024258978, 0.43133518633976564, 0.06423426220880211]
+    model = pr.fit(X, Y, degree=2, y_error=S)
+    assert list(model.coefficients.values()) == pytest.approx(coefficients, rel=1e-11)
+    assert list(model.standard_errors.values()) == pytest.approx(errors, rel=1e-11)
+
+
 def test_chi_squared_and_the_likelihood(model):
     pulls = [e / s for e, s in zip(model.residuals, S)]
     chi_squared = sum(pull**2 for pull in pulls)
