@@ -28,13 +28,19 @@ class PlotVariable(NamedTuple):
     is_date: bool = False
     levels: Sequence[str] = ()
     is_whole: bool = False
+    zone: int | None = None  # How far its times were written ahead of UTC.
+
+    @property
+    def label(self) -> str:
+        """An axis of times is in UTC, and must say so if the table is not."""
+        return f"{self.name} in UTC" if self.zone else self.name
 
     def name_of(self, level: str) -> str:
         return f"{self.name}: {level}"
 
     def along_x(self) -> dict[str, Any]:
         return {
-            "xlabel": self.name,
+            "xlabel": self.label,
             "xdates": self.is_date,
             "xlevels": self.levels,
             "xwhole": self.is_whole,
@@ -42,7 +48,7 @@ class PlotVariable(NamedTuple):
 
     def along_y(self) -> dict[str, Any]:
         self.refuse_categories()
-        return {"ylabel": self.name, "ydates": self.is_date}
+        return {"ylabel": self.label, "ydates": self.is_date}
 
     def refuse_categories(self) -> None:
         if self.levels:
@@ -66,7 +72,8 @@ def variable_of(data: Dataset, name: str, as_levels: bool = False) -> PlotVariab
         variable = categories(name, labels, field.declared_levels() or levels)
         return variable._replace(values=_with_gaps(list(variable.values), missing))
     column, missing, kind = data.numbers(name)
-    return PlotVariable(name, _with_gaps(floats(column), missing), kind == DATE)
+    zone = field.time_style().zone if kind == DATE else None
+    return PlotVariable(name, _with_gaps(floats(column), missing), kind == DATE, zone=zone)
 
 
 def _with_gaps(values: list[float], missing: Sequence[int]) -> list[float]:
@@ -130,7 +137,9 @@ def predictor(result: Result, name: str) -> PlotVariable:
     """A predictor in the rows that were fitted."""
     if name in result.frame.numbers:
         values = floats(result.frame.numbers[name])
-        return PlotVariable(name, values, result.predictors.get(name) == DATE)
+        is_date = result.predictors.get(name) == DATE
+        zone = result.time_style(name).zone if is_date else None
+        return PlotVariable(name, values, is_date, zone=zone)
     return categories(name, result.frame.labels[name], _levels(result, name))
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from pureregress import RegressionError, RegressionWarning
+from pureregress import RegressionError, RegressionWarning, lm, read_csv
 from pureregress.plotting.figure import Band, Figure, Label, Line, Points, Reference
 from pureregress.plotting.panels import Panels
 
@@ -158,3 +158,12 @@ def test_show_prints_the_text_and_jupyter_gets_the_svg(capsys):
     figure.show()
     assert capsys.readouterr().out == f"{figure}\n"
     assert figure._repr_svg_().startswith("<svg")
+
+
+@pytest.mark.parametrize("zone, is_named", [("+09:00", True), ("-05:00", True), ("", False)])
+def test_an_axis_says_so_when_its_times_are_not_in_the_zone_of_the_table(tmp_path, zone, is_named):
+    rows = [f"2024-01-01T0{hour}:00{zone},{hour**2}" for hour in range(6)]
+    (tmp_path / "log.csv").write_text("\n".join(["when,y", *rows]))
+    table = read_csv(tmp_path / "log.csv")
+    for figure in (lm("y ~ when", table).plot(), table.plot("scatter", x="when", y="y")):
+        assert figure.x.label.startswith("when in UTC") == is_named
