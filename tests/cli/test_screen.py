@@ -47,9 +47,12 @@ def _hear_interrupts():
 @pytest.mark.parametrize("right", ["area", "area + walk + district", "area * district"])
 def test_the_answer_is_in_view_when_fit_ends(right):
     with on_a_terminal("fit", "rent", f"rent ~ {right}") as (_, read):
-        lines = read().splitlines()[-23:]
-    model, screen = pr.lm(f"rent ~ {right}", pr.example("rent")), "\n".join(lines)
-    assert max(map(width, lines)) <= 80 and sum("┤" in line or "│" in line for line in lines) >= 6
+        lines = read().splitlines()
+    # A suggestion stays one line, to be pasted, and is as long as the path of this Python makes it.
+    assert all(width(line) <= 80 for line in lines if "-m pureregress" not in line)
+    rows = [line[k : k + 80] for line in lines for k in range(0, len(line) or 1, 80)][-23:]
+    model, screen = pr.lm(f"rent ~ {right}", pr.example("rent")), "\n".join(rows)
+    assert sum("┤" in row or "│" in row for row in rows) >= 6
     first = model.check().headlines()[0]
     for words in ("rent = ", "std. error", "R² 0.9", first[:40], *model.coefficients):
         assert words in screen
