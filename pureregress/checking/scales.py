@@ -38,6 +38,11 @@ def better_scale(fit: Trial, bend: Bend | None) -> Fault | None:
         return None
     sign = None if fit.source.is_robust else unequal_spread(fit, HINT) or normality(fit, HINT)
     best = _likeliest(fit, responses if bend or sign or is_few else [], predictors)
+    if bend and bend.predictor not in best.design.expressions and bend.curved.df == fit.df - 1:
+        # Where a square will do, a log of x that would still need powers is a detour.
+        skewed = _to_log(fit)
+        if bend.predictor in set(predictors).difference(skewed) and bend_in(best):
+            best = _likeliest(fit, responses, skewed)
     if not _gains_clearly(fit, best, is_bent=bend is not None):
         return None
 
