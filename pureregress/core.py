@@ -87,7 +87,7 @@ def exact(numbers: Numbers) -> Column:
     """Short floats were typed, and mean their decimals: 0.1 is one tenth. Long ones are binary."""
     if isinstance(numbers, Column):
         return numbers
-    values = list(numbers)
+    values = [v.item() if hasattr(v, "item") else v for v in numbers]  # NumPy's would overflow.
     if not values:
         raise ValueError("A list is empty. Give at least one number.")
     for row, value in enumerate(values):

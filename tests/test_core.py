@@ -193,6 +193,12 @@ def test_bad_input_is_a_value_error_that_says_why(function, x, y, cause):
         function(x, y)
 
 
+def test_numpys_numbers_do_not_overflow():
+    numpy = pytest.importorskip("numpy")
+    x, y = numpy.array([1, 2, 3]) * 10**10, numpy.array([1, 2, 4]) * 10**10
+    assert core.slope(x, y) == core.slope(numpy.array([1, 2, 3], "f4"), [1, 2, 4]) == 1.5
+
+
 def test_a_column_does_arithmetic_with_columns_and_with_numbers():
     x, z = core.exact([1.5, 2.25]), core.exact([Fraction(1, 3), 2])
     assert list(x + z) == [Fraction(11, 6), Fraction(17, 4)]
