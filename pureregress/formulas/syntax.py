@@ -38,7 +38,8 @@ _SIGNS = "the comparisons are == != < <= > and >=."
 _HABITS = {
     "%in%": _SEVERAL, "in": _SEVERAL, "and": _LOGIC, "or": _LOGIC, "not": _LOGIC,
     "<>": _SIGNS, "=>": _SIGNS, "=<": _SIGNS, "≠": _SIGNS, "≤": _SIGNS, "≥": _SIGNS,
-    "%": "the remainder of a division is %%, as in line %% 5. In a batch file, write %%%%.",
+    "%": "a percentage goes in quotes, as in x > '5%'. The remainder of a division is %%, as in "
+    "line %% 5; in a batch file, write %%%%.",
     ",": "a number has a decimal point, as in 2.5, and two conditions are joined by &.",
 }  # fmt: skip
 

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import pickle
+import random
 import tracemalloc
 
 import pytest
@@ -116,6 +117,32 @@ def test_no_row_is_offered_up_where_others_would_follow():
         table("x y z\n1 2 3\n4 5\n6 7 8\n9 1\n2 3 4\n5 6 7\n")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name x y note\nAnn 1 2 ok\nBob 2 4 not ok\nMary Ann 3 6 ok\nDan 4 8 ok\n",
+        "id name y note\n1 Ann 2 ok\n2 Bob 4 ok\n3 Mary Ann - ok\n4 Dan 8 ok\n",
+        "Fs   y  Use% Mounted on\n/a   1  5%   /a\n/b   2  5%   /b\nm n  3  5%   /c\n/d   4  5%   /d\n",
+    ],
+)
+def test_a_blank_in_an_earlier_cell_does_not_shift_the_numbers(text):
+    with pytest.raises(pr.RegressionError, match=r'line 4: .*pass --lines "1-3,5-"'):
+        table(text, columns=["y"])
+
+
+def test_a_remark_may_follow_a_column_that_starts_with_gaps():
+    assert table("x y z\n1 2 ---\n2 3 ---\n3 5 ---\n4 6 7.5 Provisional\n")["y"] == Y
+
+
+def test_the_decimal_option_leaves_the_numbers_of_json_as_they_are():
+    text = '{"y": 1.500}\n{"y": "2,25"}\n{"y": 3e2}\n'
+    assert table(text, decimal=",")["y"] == [1.5, 2.25, 300]
+
+
+def test_yen_have_no_decimals():
+    assert table('x,y\n1,"¥4,300"\n2,"¥9,600"\n')["y"] == [4300, 9600]
+
+
 SIX = "1,12\n2,9\n3,14\n4,10\n5,13\n6,9\n"
 LARGE = "1000,5000\n2000,1000\n3000,7000\n4000,2000\n5000,3000\n"
 
@@ -146,8 +173,60 @@ def test_a_total_or_a_row_of_years_is_refused_with_both_ways_on(rows, lines, kee
 
 @pytest.mark.parametrize("foot", ["21,67\n3.5,11.2\n", "3.5,11.2\n21,67\n"])
 def test_a_total_beside_the_means_is_refused(foot):
-    with pytest.raises(pr.RegressionError, match=r"their means.*pass --lines 1-7\."):
+    with pytest.raises(pr.RegressionError, match=r"lines 8 and 9: .*pass --lines 1-7\."):
         table("x,y\n" + SIX + foot)
+
+
+EAST, WEST = "a,2,4.3\nb,5,9.6\nc,7,15.2\nd,10,19.1\n", "e,9,29.4\nf,9,29.9\ng,19,39.2\nh,23,45.8\n"
+OF_EAST, OF_WEST, OF_ALL = "E,24,48.2\n", "W,60,144.3\n", "U,84,192.5\n"
+
+
+@pytest.mark.parametrize(
+    ("rows", "lines"),
+    [
+        (EAST + OF_EAST + WEST + OF_WEST, "1-5,7-10"),
+        (EAST + OF_EAST + WEST + OF_WEST + OF_ALL, "1-5,7-10"),
+        (OF_EAST + EAST + OF_WEST + WEST + "Grand Total,84,192.5\n", "1,3-6,8-11"),
+        (OF_ALL + OF_EAST + OF_WEST + EAST + WEST, "1,5-12"),
+        (EAST + WEST + OF_ALL + "Share,12,15\n", "1-9"),
+        (EAST + WEST + "MW,10.5,24.06\nStabw,7.1,14.4\n", "1-9"),
+        (EAST + WEST + ",10.5,24.1\n", "1-9"),
+    ],
+    ids=range(7),
+)
+def test_subtotals_and_statistics_are_known_by_their_arithmetic(rows, lines):
+    with pytest.raises(pr.RegressionError, match=f'pass --lines "?{lines}"?\\. If it is data'):
+        table("name,x,y\n" + rows)
+    assert table("name,x,y\n" + rows, lines=lines)["name"] == list("abcdefgh")
+
+
+def test_a_labelled_mean_takes_the_statistics_below_it_along():
+    read = table("name,x,y\n" + EAST + WEST + "Mean,10.5,24.1\nSD,7.1,14.4\n%RSD,68,60\n")
+    assert read["name"] == list("abcdefgh")
+    assert "lines 10, 11 and 12: left out" in read._dataset.notices([])[0].message
+
+
+def test_a_row_below_the_only_total_is_doubted():
+    read = table("name,x,y\n" + EAST + WEST + "Total,84,192.5\nShare,12,15\n")
+    assert [notice.kind for notice in read._dataset.notices([])] == ["total", "possible total"]
+
+
+@pytest.mark.parametrize(
+    "row", ["name,2020,2021", ",(2020),(2021)", ",2020,2015-2020", "-1,-2,-3", "A,1,2"]
+)
+def test_a_second_heading_of_numbers_is_refused(row):
+    with pytest.raises(pr.RegressionError, match="line 2: this row holds only"):
+        table(f"name,x,y\n{row}\n" + "".join(f"the {line}\n" for line in EAST.split()))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_ordinary_tables_are_not_taken_for_sums(seed):
+    rng = random.Random(seed)
+    for _ in range(150):
+        top, digits, size = rng.choice([5, 20, 500]), rng.choice([0, 1]), rng.randint(12, 30)
+        xs = [round(rng.uniform(1, top), digits) for _ in range(size)]
+        rows = "".join(f"{x},{round(2 * x + rng.gauss(0, top / 20), digits)}\n" for x in xs)
+        assert len(table("x,y\n" + rows)) == size
 
 
 @pytest.mark.parametrize(

@@ -415,6 +415,13 @@ def test_a_row_that_sums_up_the_cells_above_it_is_a_total(last, size, columns):
     assert len(table_of(parts_of(sheet_xml(*DATA, last)), columns=columns)) == size
 
 
+def test_a_summary_may_stand_above_its_rows_or_be_made_of_other_summaries():
+    means, spreads = ([(f"{f}({c}3:{c}5)", 2) for c in "AB"] for f in ("AVERAGE", "STDEV"))
+    ratios = [(f"{c}6/{c}2*100", 100) for c in "AB"]
+    parts = parts_of(sheet_xml(DATA[0], means, *DATA[1:], spreads, ratios))
+    assert table_of(parts)["y"] == [2, 3, 7]
+
+
 def test_the_total_row_of_a_table_is_a_total_and_merged_cells_hold_their_value():
     parts = parts_of(sheet_xml(["x", "y"], [1, 2], [None, 3], [3, 7], [4, 9]))
     merged = '<mergeCells><mergeCell ref="A2:A3"/></mergeCells></worksheet>'

@@ -20,10 +20,10 @@ _AS_EXCEL_SHOWS = "%.15g"  # It stores 17 digits, but shows and exports 15.
 _TRUTHS = {"0": "FALSE", "1": "TRUE", "false": "FALSE", "true": "TRUE"}
 
 CALENDAR, CLOCK, DURATION, PERCENT = "calendar", "clock", "duration", "percent"
-# A formula such as ROUND(AVERAGE(B2:B9), 1): the column of its range, and the range's last row.
+# A formula such as ROUND(AVERAGE(B2:B9), 1): the column of its range, and its first and last row.
 _SUMMARY = (
     r"(?:ROUND\(|IFERROR\(|_xlfn\.)*(?:SUM|AVERAGE|SUBTOTAL|AGGREGATE|MEDIAN|MIN|MAX|COUNT|STDEV|VAR)"
-    r"[A-Z.]*\((?:\d+, ?)*\$?([A-Z]+)\$?\d+:\$?\1\$?(\d+)\)(?:.*\)|/.*)?"
+    r"[A-Z.]*\((?:\d+, ?)*\$?([A-Z]+)\$?(\d+):\$?\1\$?(\d+)\)(?:.*\)|/.*)?"
 )
 
 _SECOND = 1000  # Excel keeps time to the millisecond.
@@ -90,11 +90,22 @@ class CellReader:
         elif stored is None or cell.get("t") != "str":
             self._not_calculated.add(number)
         text, shared = formula.text or "", formula.get("si")
-        found = ":" in text and re.fullmatch(_SUMMARY, text[:200])
-        is_summary = found and _column_number(found[1]) == column and int(found[2]) < number
-        if is_summary or (shared and shared in self._shared_summaries):
+        if self._sums_up(text[:200], number, column) or (
+            shared and shared in self._shared_summaries
+        ):
             self._shared_summaries.add(shared)
             self.summaries.setdefault(number, set()).add(column)
+
+    def _sums_up(self, formula: str, number: int, column: int) -> bool:
+        """Whether it is a statistic of other rows of its column, or is made of only such cells."""
+        if found := ":" in formula and re.fullmatch(_SUMMARY, formula):
+            is_outside = not int(found[2]) <= number <= int(found[3])
+            return is_outside and _column_number(found[1]) == column
+        cells = re.findall(r"\b([A-Z]{1,3})\$?(\d+)\b(?!\()", formula) if self.summaries else []
+        return bool(cells) and all(
+            _column_number(letters) == column and column in self.summaries.get(int(row), ())
+            for letters, row in cells
+        )
 
     def drop_false_zeros(self, rows: dict[int, dict[int, str]]) -> list[int]:
         """XlsxWriter stores 0 for every formula. Gives all the rows that were not calculated."""

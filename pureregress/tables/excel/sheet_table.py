@@ -96,9 +96,9 @@ def _batches(sheet: Sheet, first: int) -> Iterator[Batch]:
 
 
 def _totals(sheet: Sheet, judged: list[int], first: int) -> Iterator[int]:
-    """The rows in which half of the numbers, or more, sum up the cells above them."""
+    """The rows in which half of the numbers, or more, sum up other cells of their columns."""
     for at, number in enumerate(sheet.numbers if sheet.summaries else ()):
-        if at > first and (summing := sheet.summaries.get(number)):
+        if at >= first and (summing := sheet.summaries.get(number)):
             values = [sheet.places[k] for k in judged if is_figure(sheet.columns[k][at])]
             if values and 2 * len(summing.intersection(values)) >= len(values):
                 yield number

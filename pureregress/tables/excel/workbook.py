@@ -34,7 +34,7 @@ class Sheet(NamedTuple):
     columns: list[list[str]]
     notices: list[Notice]
     columns_with_decimals: set[int]  # In true numbers, and not in text.
-    summaries: dict[int, set[int]]  # By row, the columns whose cell sums up those above it.
+    summaries: dict[int, set[int]]  # By row, the columns whose cell sums up others of that column.
 
     def records(self, start: int, stop: int) -> list[Record]:
         """The rows at these positions, stripped."""

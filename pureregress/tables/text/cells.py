@@ -179,7 +179,7 @@ def _stray(cells: Sequence[str], index: int) -> CellError:
     if is_infinite(cell):
         return CellError(index, quoted(cell), INFINITE)
     if is_number(cell):
-        problem = "has another decimal mark than the rest. Fix the cell, or pass --decimal."
+        problem = "has another decimal mark than the rest. Write it as they are, or pass --decimal."
         return CellError(index, quoted(cell), problem)
     return NotANumber(index, quoted(cell), "is not a number.")
 

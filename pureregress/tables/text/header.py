@@ -29,7 +29,7 @@ class Layout:
     is_named = False  # Whether names found it. If so, it may be a block among more columns.
     block, full_width = slice(None), 0
     place = ""  # Such as "columns C to D", if anything stands beside them.
-    totals: Collection[int] = ()  # The rows that a workbook works out from those above them.
+    totals: Collection[int] = ()  # The rows that a workbook works out from others.
 
     def __init__(self, rows: list[Record], body: Sequence[Record] = ()) -> None:
         runs = [list(body)] if body else [list(run) for _, run in groupby(rows, _outline)]

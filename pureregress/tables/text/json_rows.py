@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
+from operator import methodcaller
 from typing import Any
 
 from ...characters import quoted
@@ -13,8 +14,6 @@ from ...errors import RegressionError
 from ..fields import pack
 from .records import ROWS_IN_A_BATCH, Batch
 
-# Numbers stay as they were written, so that they are read exactly.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 _WORDS = {None: "", True: "TRUE", False: "FALSE"}
 _TABLES = "A table in JSON is an array of flat objects, or one such object on each line."
 
@@ -22,8 +21,11 @@ _TABLES = "A table in JSON is an array of flat objects, or one such object on ea
 class JsonRows:
     """The objects of a file. Its columns are their keys, so they may grow as it is read."""
 
-    def __init__(self, name: str, start: str, blocks: Iterator[str]) -> None:
+    def __init__(self, name: str, start: str, blocks: Iterator[str], decimal: str | None) -> None:
         self.name, self._blocks = name, chain([start], blocks)
+        # Numbers stay text, so that they are read exactly, with the mark of any that are strings.
+        as_text = methodcaller("replace", ".", ",") if decimal == "," else str
+        self._decoder = json.JSONDecoder(parse_float=as_text, parse_int=str, parse_constant=str)
         self.keys: list[str] = []
         self.has_lines = False  # The objects of an array go by their positions.
         with suppress(ValueError, RecursionError):
@@ -52,12 +54,13 @@ class JsonRows:
 
     def _decoded(self, text: str, line: int) -> Any:
         try:
-            return _DECODER.decode(text)
+            return self._decoder.decode(text)
         except json.JSONDecodeError as error:
             place = f"{self.name}, line {line + error.lineno - 1}"
-            raise RegressionError(
-                f"{place}: this is not valid JSON ({error.msg}). {_TABLES}"
-            ) from None
+            problem = f"this is not valid JSON ({error.msg})"
+            if error.msg == "Extra data":
+                problem = "a second JSON value begins here. jq -c puts each on a line of its own"
+            raise RegressionError(f"{place}: {problem}. {_TABLES}") from None
         except RecursionError:
             raise RegressionError(f"{self.name} is deeply nested JSON. {_TABLES}") from None
 

@@ -19,9 +19,9 @@ from .line_report import LineReport
 from .read_options import END, Options
 from .records import Batch, columns_within
 from .row_filter import RowFilter
+from .stray_rows import StrayRows
 from .table_start import TableStart, open_text
 from .text_field import TextField
-from .totals import StrayRows
 
 _CELLS_IN_A_PART = 200_000
 _BLOCKS_KEPT = 16  # The top of a text, about 1 MB, on which advice is tried.
@@ -81,7 +81,7 @@ class Reader:
         if sources.is_json(opening := "".join(top)):
             from .json_rows import JsonRows
 
-            rows, details.found_separator = JsonRows(name, opening, blocks), "JSON"
+            rows, details.found_separator = JsonRows(name, opening, blocks, options.decimal), "JSON"
             self._headings, self._has_lines = rows.keys, rows.has_lines
             self._batches = rows.batches()
             return

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...errors import RegressionError
 from ...limits import MAX_CELL_LENGTH
 from ..fields import pack, unpack
-from .cells import MISSING_NUMBER, SPREADSHEET_ERRORS
+from .cells import MISSING_NUMBER, SPREADSHEET_ERRORS, is_number
 from .read_options import BLANKS, WIDE_BLANKS
 
 ROWS_IN_A_BATCH = 4096
@@ -84,7 +84,9 @@ class Splitter:
     def _evened(self, line: str) -> str:
         if self.separator == BLANKS:
             cells, last = line.split(), self.last - 1
-            if 0 < self.last < len(cells) and '"' not in "".join(cells[:last]):
+            # A number there was pushed out of its column, by a blank in some cell before it.
+            has_rest = 0 < self.last < len(cells) and not _is_number_or_gap(cells[last])
+            if has_rest and '"' not in "".join(cells[:last]):
                 rest = " ".join(cells[last:])
                 is_quoted = rest[0] == rest[-1] == '"' and rest.count('"') == 2
                 cells[last:] = [rest if is_quoted else '"' + rest.replace('"', '""') + '"']
@@ -215,6 +217,10 @@ class Splitter:
         if may_be_odd and re.search(rf"\n({blank}[\n#]|```|[-=+|: ]+\n)", "\n" + block):
             return None
         return ["\n".join(column).replace(_KEPT_BLANK, " ") for column in columns[:width]]
+
+
+def _is_number_or_gap(cell: str) -> bool:
+    return cell in MISSING_NUMBER or is_number(cell)
 
 
 def _following(lines: deque[str], blocks: Iterator[str]) -> Iterator[str]:

@@ -249,7 +249,8 @@ class RowFilter:
         if len(cells) == width or (len(cells) < width and not self.layout.splitter.is_aligned):
             return
         remark, last = _label(cells[width:]), "".join(cells[width - 1 : width])
-        is_remark = width - 1 in self.layout.value_columns and is_word(remark) and not is_word(last)
+        lasts = [last, *(row.cell(width - 1) for row in self.layout.body[1:])]
+        is_remark = is_word(remark) and not any(map(is_word, lasts))
         cause = "Put quotes around any cell that holds the separator, such as 1,5"
         if len(cells) < width:
             cause = "Blanks cannot show which cell is missing, so write NA in its place"

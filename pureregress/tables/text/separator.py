@@ -38,7 +38,7 @@ def _last_column(header: str, lines: list[str]) -> int:
     # In "Mounted on", the name itself has a blank. The cells then start right below it.
     if width < len(starts) and starts[width - 1] not in (s.rstrip().rfind(" ") + 1 for s in lines):
         return 0
-    is_spaced_out = all(len(re.split(r"\s\s+", line.strip())) == width for line in lines)
+    is_spaced_out = all(len(re.split(r"\s\s+", line.strip())) == width for line in [header, *lines])
     if is_spaced_out and any(len(row) > width for row in rows):
         return 0  # Any of the cells may hold a blank, and wider gaps show where they end.
     cells = [row[width - 1] for row in rows if len(row) >= width]
