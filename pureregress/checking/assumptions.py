@@ -169,6 +169,21 @@ def _distances_from_median(values: list[float]) -> list[float]:
     return [abs(value - middle) for value in values]
 
 
+def beyond_the_errors(fit: Trial) -> Fault | None:
+    """With known errors, χ² sees a scatter that is too wide even if it has no pattern."""
+    if not fit.source.knows_errors:
+        return None
+    known = fit.source.known_errors
+    if not known.chi_squared_p_value < _CLEAR_SPREAD:
+        return None
+    headline = f"The rows scatter {roughly(known.sigma)} times as widely as their errors allow."
+    message = (
+        f"{headline} Either the errors are too small or the model is wrong, and so the standard "
+        "errors and intervals are too narrow. Look at which rows miss by more than their bars."
+    )
+    return Fault("spread", headline, message, Remedy(plot="residuals"))
+
+
 # Errors that are not normal
 
 _CLEAR_SHAPE = 0.004

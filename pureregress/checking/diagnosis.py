@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .assumptions import autocorrelation, collinearity, normality, unequal_spread
+from .assumptions import autocorrelation, beyond_the_errors, collinearity, normality, unequal_spread
 from .curvature import bend_in
 from .omitted import omitted_category
 from .outliers import CLEAR, GROSS, about_rows, lone_support, outliers_in, standing_apart
@@ -35,6 +35,8 @@ def diagnose(fit: Trial) -> list[Fault]:
     suspected = standing_apart(fit, outliers_in(fit, HINT))
     cause = _two_values(fit, sample) or _gross_slip(fit, suspected) or _wrong_formula(sample)
     faults = [cause] if cause else list(filter(None, _other_faults(fit, sample, suspected)))
+    if all(fault.is_allowed_for for fault in faults) and (too_wide := beyond_the_errors(fit)):
+        faults.insert(0, too_wide)
     if fit.source.is_robust:
         return [_kept_robust(fit, fault) for fault in faults]
     return faults

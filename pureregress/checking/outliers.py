@@ -202,7 +202,7 @@ def caution_about(fit: Trial) -> str:
     if moves:
         _, worst, words = max(moves)
         return f"{named(fit.result, [worst])} moves the slope of {words}."
-    if (distance := able[0].cooks_distance) > _LARGE_DISTANCE:
+    if (distance := fit.as_reported(able[0]).cooks_distance) > _LARGE_DISTANCE:
         return (
             f"{named(fit.result, [able[0].row])} has a large Cook's distance, {roughly(distance)}."
         )

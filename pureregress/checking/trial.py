@@ -123,6 +123,13 @@ class Trial:
                 measures.append(RowMeasures(row, t, h, distance))
         return [each for each in measures if not isnan(each.cooks_distance)]
 
+    def as_reported(self, row: RowMeasures) -> RowMeasures:
+        """Known errors take the place of σ in what is shown, as they do in the model's table."""
+        if not self.result.knows_errors:
+            return row
+        part = self.result.influence(self.some([row.row]))
+        return row._replace(t=part.standardized[0], cooks_distance=cooks_distance(part)[0])
+
     def influence(self, rows: Frame) -> Influence:
         """A few rows are in few of many levels, and so need only a corner of (XᵀX)⁻¹."""
         part, fit = self.result.influence(rows), self.solution

@@ -69,7 +69,7 @@ def most_unusual(fit: Trial) -> list[UnusualRow]:
         reasons = [reason for reason in largest if largest[reason] is each]
         rest = fit.tried(dropping=[each.row])
         without = plain_coefficients(rest.result) if rest else {}
-        unusual.append(UnusualRow(number, label, reasons, *each[1:], without))
+        unusual.append(UnusualRow(number, label, reasons, *fit.as_reported(each)[1:], without))
     return unusual
 
 

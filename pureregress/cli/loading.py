@@ -129,8 +129,9 @@ def formula_of(arguments: Namespace, table: Dataset) -> str:
         return str(arguments.formula)
     if len(table.columns) == 1 and "row" not in table and table.fields[-1].kind() == NUMBER:
         return f"{spelled(table.columns[0])} ~ row"
-    numeric = [spelled(name) for name in table.columns[:50] if table.field(name).kind() != TEXT]
-    if len(table.columns) == len(numeric) == 2:
+    columns = [name for name in table.columns if name != vars(arguments).get("y_error")]
+    numeric = [spelled(name) for name in columns[:50] if table.field(name).kind() != TEXT]
+    if len(columns) == len(numeric) == 2:
         return f"{numeric[1]} ~ {numeric[0]}"
     example = f"{numeric[-1]} ~ {numeric[0]}" if len(numeric) > 1 else "y ~ x"
     raise RegressionError(

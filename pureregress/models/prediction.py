@@ -21,8 +21,9 @@ from ..formulas.frame import GIVEN_WEIGHTS, Frame, Selection, weights_node, with
 from ..formulas.syntax import names_in, parse_expression
 from ..tables.dataset import Dataset
 from ..tables.fields import Field, Labels, level_name
-from ..tables.python_data import as_dataset
-from ..tables.text.kinds import NUMBER
+from ..tables.python_data import as_dataset, with_column
+from ..tables.text.kinds import DATE, NUMBER
+from ..tables.text.text_field import TextField
 from .extrapolation import extrapolations, refuse_inestimable
 from .result import Result
 from .uncertainty import GIVEN_ERRORS, weights_for
@@ -44,7 +45,7 @@ class Prediction:
         check_same_index({"the new values": new, "weights": weights})
         self.result, self.kind = result, kind
         self._leverages: list[float] = []  # If an interval has needed them.
-        self.table = as_rows(new, list(result.predictors))
+        self.table = _with_times_as_fitted(result, as_rows(new, list(result.predictors)))
         if kind == "prediction":
             way_out = "Ask for a confidence interval, or describe the spread with weights."
             result.refuse_if_robust("The interval for a new observation", way_out)
@@ -167,6 +168,18 @@ def as_rows(new: Any, predictors: Sequence[str]) -> Dataset:
     return as_dataset(dict.fromkeys(predictors or ["x"], values))
 
 
+def _with_times_as_fitted(result: Result, new: Dataset) -> Dataset:
+    """A time in text has the zone and the order of its column, and may lie past its midnight."""
+    for name in filter(new.__contains__, result.record.dates):
+        if (text := new.field(name).as_typed()) and text.kind() == DATE:
+            if result.given_data is not None:
+                fitted = result.given_data.field(name)
+            else:  # Only the zone is still known.
+                fitted = TextField.of([result.time_style(name).text(0)])
+            new = with_column(new, new.names[new.index(name)], fitted.more(text))
+    return new
+
+
 def _by_name(new: Any, predictors: Sequence[str]) -> Mapping[Any, Any] | None:
     """The values of a dict, of a named tuple, or of a Series that is a row of a DataFrame."""
     if isinstance(new, Mapping):
@@ -241,9 +254,11 @@ def new_weights(result: Result, table: Dataset, weights: Any) -> Any:
     if all(name in table for name in names):
         return expression
     if result.knows_errors:
-        way_out = "Ask for a confidence interval"
-        if not result.undoes_log:
-            way_out = "Pass y_error=" if GIVEN_ERRORS in names else f"Give {listed(names)} too"
+        way_out = f"Give {listed([name for name in names if name not in table])} too"
+        if GIVEN_ERRORS in names:
+            way_out = "Pass weights=, of (y/error)²" if result.undoes_log else "Pass y_error="
+        elif result.response in names and result.response not in table:
+            way_out = f"It depends on {result.response}, so give a likely value of that too"
         raise RegressionError(f"This interval needs the error of each new y. {way_out}.")
     column = "" if names == [GIVEN_WEIGHTS] else f", or give {listed(names)} too"
     raise RegressionError(
@@ -256,7 +271,12 @@ def weights_of(result: Result, weights: Any, y_error: Any) -> Any:
     """The weights of new observations, which for known errors are 1/s²."""
     if y_error is None:
         return weights
-    if weights is not None or not result.knows_errors or result.undoes_log:
+    if result.undoes_log and result.knows_errors:
+        raise RegressionError(
+            f"The {result.curve} curve is fitted to log(y), so give the new points weights=, of "
+            "(y/error)²."
+        )
+    if weights is not None or not result.knows_errors:
         raise RegressionError(
             "y_error= takes the place of weights=, for a model that was fitted to y with known "
             "errors. Leave it out."

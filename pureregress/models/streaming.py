@@ -216,6 +216,11 @@ def _mismatch(first: SummedBatch, second: SummedBatch) -> str:
             f"{min(kinds)} holds numbers in one and text or dates in the other. Fix its cells, or "
             f"write factor({min(kinds)}) for categories"
         )
+    for name in first.ranges.keys() & second.ranges.keys():
+        (_, early), (late, _) = sorted([first.ranges[name], second.ranges[name]])
+        has_days, _ = first.record.time_styles.get(name, (True, None))
+        if not has_days and early + 3 / 4 <= late < 1:
+            return f"midnight may lie between their times in {name}. Give each time its date"
     for (name, question), answer in first.conventions.items():
         if (other := second.conventions.get((name, question), answer)) != answer:
             return (

@@ -32,6 +32,9 @@ def brief_summary(result: Result, level: float = 0.95, more: Sequence[Block] = (
     if result.knows_errors:
         closeness = _chi_squared(result)
     lines = [f"R² {share(inference.r_squared)}, {closeness}{_scale(result)}", *_rates(result)]
+    lines += _from_the_scatter(result)
+    if result.rates:  # The table has a slope in other units than the equation.
+        lines += time_origins(result)
     return Document(reworded([*_answer(result, level), Lines(lines), *more], result.unquoted))
 
 
@@ -122,8 +125,7 @@ def notes(result: Result) -> Iterator[str]:
         yield from _why_no_robust_test(result)
     elif result.knows_errors:
         yield from _known_errors(result)
-    elif record.weights:
-        yield "The standard errors come from the scatter. For known error bars, use --y-error."
+    yield from _from_the_scatter(result)
     if result.undoes_log:
         yield (
             f"The curve is fitted as the straight line {design.formula}, which the table and the "
@@ -143,6 +145,11 @@ def notes(result: Result) -> Iterator[str]:
         yield f"Not counted, for a weight of 0: {counted(record.weightless_count, 'row')}."
     if result.scale_note:
         yield result.scale_note
+
+
+def _from_the_scatter(result: Result) -> Iterator[str]:
+    if result.record.weights and not (result.is_robust or result.knows_errors):
+        yield "The standard errors come from the scatter. For known error bars, use --y-error."
 
 
 def _why_no_robust_test(result: Result) -> Iterator[str]:

@@ -107,6 +107,10 @@ class Field(ABC):
     def time_style(self) -> TimeStyle:
         """How this column of dates or times writes them."""
 
+    def as_typed(self) -> Field | None:
+        """The cells, unless the values were never text."""
+        return self
+
     def declared_levels(self) -> Sequence[str]:
         """The order of the levels, if the data came with one."""
         return ()

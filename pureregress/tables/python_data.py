@@ -182,6 +182,9 @@ class ValueField(Field):
     def time_style(self) -> TimeStyle:
         return (self._text or TextField.of([])).time_style()
 
+    def as_typed(self) -> Field | None:
+        return self._text if _is_string(self._first()) else None
+
     def declared_levels(self) -> Sequence[str]:
         if self._categories is None:
             return ()

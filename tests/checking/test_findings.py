@@ -126,6 +126,14 @@ def test_a_power_law_gets_logarithms_and_keeps_its_largest_rows(rng):
     assert (followed(model).formula, followed(model).n) == ("log(y) ~ log(x)", 60)
 
 
+def test_a_hump_with_a_growing_spread_gets_a_square_and_no_log_of_x(rng):
+    x = [rng.uniform(1, 50) for _ in range(400)]
+    model = pr.fit(x, [(70 + 4 * u - 0.065 * u * u) * rng.lognormvariate(0, u / 150) for u in x])
+    while model.check().findings and not model.robust:
+        model = followed(model)
+    assert model.formula.endswith("~ poly(x, 2)")
+
+
 def test_counts_with_zeros_get_a_root(rng):
     g = [k % 4 for k in range(120)]
     y = [sum(rng.random() < (0.02, 0.04, 0.2, 0.3)[k] for _ in range(80)) for k in g]

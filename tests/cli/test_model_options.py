@@ -176,7 +176,7 @@ def test_a_slope_over_time_is_also_given_in_a_unit_that_suits_the_span():
         (f"fit {SUMMARY}e1", 1, "from -1 to 1"),
         ("compare rent rent~area", 2, "--subsets"),
         ("compare rent rent~area rent~walk --subsets", 2, "one with --subsets"),
-        ("predict cars --inverse 30 --at 10", 2, "either"),
+        ("predict cars --inverse 30 --at 10", 2, "weights or errors"),
         ("predict cars --at 10 --replicates 2", 2, "goes with --inverse"),
         ("predict cars --inverse 30 --replicates 0", 1, "1 or more"),
         ("predict cars --inverse 30 --interval confidence", 2, "its own interval"),

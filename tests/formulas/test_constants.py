@@ -1,6 +1,7 @@
 """A value that is typed is read as its column is, or is refused."""
 
 import json
+import pickle
 import shlex
 import warnings
 
@@ -8,6 +9,7 @@ import pytest
 from helpers import command, table
 
 import pureregress as pr
+from pureregress.tables.text.clock import Clock
 
 
 def column(cells, **options):
@@ -127,6 +129,8 @@ def test_a_trend_that_moves_away_is_said_to():
         ("23:00|00:00|22:00", [23, 24, 22]),
         ("01:00|00:00|23:00", [1, 0, -1]),
         ("10:00|22:00|02:00|12:00|23:00|01:00", [10, 22, 26, 36, 47, 49]),
+        ("20:00|22:00|06:00|07:00", [20, 22, 30, 31]),
+        ("08:00|17:00|07:00|16:00", [8, 17, 7, 16]),
         ("18:00|06:00|23:00|01:00", [18, 6, 23, 1]),
         ("01:00|02:00|22:00", [1, 2, 22]),
         ("30:00:00|05:00:00", [30, 5]),
@@ -144,6 +148,50 @@ def test_midnight_is_passed_alike_in_a_stream():
     found = json.loads(run("fit --stream --json", cells).stdout)
     assert found["coefficients"] == {"(Intercept)": 0, "t": 86400}
     assert "pass midnight" in " ".join(found["warnings"])
+
+
+@pytest.mark.parametrize(
+    "cells", ["23:59:58|23:59:59|00:00:00|00:00:01", "21:00|22:00|06:00|07:00"]
+)
+def test_midnight_is_passed_alike_when_the_times_come_one_by_one(cells):
+    times, clock = [column(cell)._dataset.numbers("t").column for cell in cells.split("|")], Clock()
+    whole = column(cells)._dataset.numbers("t").column
+    assert [clock.counted_on(time)[0] for time in times] == [whole[k] for k in range(4)]
+
+
+def test_batches_on_both_sides_of_midnight_are_not_added():
+    late = pr.accumulate("y ~ t", {"t": ["23:59:58", "23:59:59"], "y": [1, 2]})
+    early = pr.accumulate("y ~ t", {"t": ["00:00:00", "00:00:01"], "y": [3, 4]})
+    with pytest.raises(pr.RegressionError, match="midnight"):
+        late + early
+
+
+@pytest.mark.parametrize(
+    ("cells", "new"),
+    [
+        ("23:59:58|23:59:59|00:00:00|00:00:01", "00:00:01"),
+        ("|".join(f"2024-01-01T0{k}:00+09:00" for k in range(4)), "2024-01-01 03:00"),
+        ("13/01/2024|20/01/2024|27/01/2024|03/02/2024", "03/02/2024"),
+    ],
+)
+def test_the_library_reads_a_new_time_as_its_column_was_read(cells, new):
+    data = {"t": cells.split("|"), "y": [1, 2, 3, 4]}
+    for given in (data, table("t,y\n" + "".join(f"{t},{y}\n" for t, y in zip(*data.values())))):
+        model = pr.lm("y ~ t", given)
+        assert model.predict(new) == model.predict(table(f"t\n{new}\n"))[0] == 4
+        assert model.predict(given) == [1, 2, 3, 4]
+
+
+def test_a_zoned_column_keeps_its_meaning_as_a_list_and_in_a_pickle():
+    data = column(TOKYO)
+    model = pr.lm("k ~ t", data)
+    assert model.predict(data["t"]) == [0, 1, 2]
+    assert pickle.loads(pickle.dumps(model)).predict("2024-01-31 23:00") == 1
+
+
+def test_a_short_time_among_minutes_and_seconds_is_refused():
+    said = run("fit --where \"t < '12:00'\"", "00:02:00|00:09:30|00:23:00").stderr
+    assert "may be hours and minutes, or minutes and seconds" in said
 
 
 def test_every_where_holds():

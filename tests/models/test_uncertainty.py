@@ -5,6 +5,7 @@ import pickle
 from statistics import NormalDist
 
 import pytest
+from helpers import command
 
 import pureregress as pr
 
@@ -158,3 +159,29 @@ def test_hc1_is_that_of_the_sandwich_package(weights, errors):
     )
     assert list(model.standard_errors.values()) == pytest.approx(errors, rel=1e-12)
     assert "(HC1)" in model.summary() and "(HC1)" in str(model.explain())
+
+
+def test_the_check_shows_the_models_own_diagnostics(model):
+    for row in model.check().unusual_rows:
+        assert row.cooks_distance == model.cooks_distance[row.row]
+        assert row.studentized_residual == model.studentized_residuals[row.row]
+    assert max(model.cooks_distance) in [row.cooks_distance for row in model.check().unusual_rows]
+
+
+def test_a_scatter_beyond_the_errors_is_a_finding():
+    (finding,) = pr.lm("y ~ x", DATA, y_error=0.1).check().findings
+    assert finding.kind == "spread" and "as their errors allow" in finding.message
+    assert not pr.lm("y ~ x", DATA, y_error=1).check().findings
+
+
+def test_the_command_reads_back_with_the_error_of_the_reading(model):
+    text = "x,y,s\n" + "".join(f"{x},{y},{s}\n" for x, y, s in zip(X, Y, S))
+    words = "predict", "-", "--y-error", "s", "--print", "upper", "--inverse", "4", "5"
+    assert "Add --at s=VALUE" in command(*words, input=text).stderr
+    printed = command(*words, "--at", "s=0.2", input=text).stdout.split()
+    expected = [upper for *_, upper in model.inverse_predict([4, 5], y_error=0.2)]
+    assert list(map(float, printed)) == pytest.approx(expected, rel=1e-14)
+
+
+def test_the_brief_summary_says_that_weights_are_not_errors():
+    assert "come from the scatter" in pr.lm("y ~ x", DATA, "1/s^2").summary(brief=True)

@@ -18,7 +18,7 @@ from ...tables.dataset import Dataset
 from ...tables.python_data import with_added_columns
 from ...tables.writer import in_blocks
 from ..loading import load
-from ..new_values import measured_values, new_rows
+from ..new_values import measured_values, measured_weights, new_rows
 from ..options import (
     AT,
     FROM_SUMMARY,
@@ -65,7 +65,7 @@ Predictions = dict[str, list[float]]  # The column "fit", and with an interval "
 
 
 def run(arguments: Namespace) -> None:
-    if sum(map(bool, [arguments.at, arguments.new, arguments.inverse])) != 1:
+    if bool(arguments.at or arguments.inverse) == bool(arguments.new):
         raise UsageError("give either --at NAME=VALUE, --new FILE or --inverse Y")
     if arguments.replicates is not None and not arguments.inverse:
         raise UsageError("--replicates goes with --inverse")
@@ -112,7 +112,8 @@ def _read_back(arguments: Namespace, model: Model, fitted: Dataset) -> None:
     measured, values = measured_values(arguments, model, fitted)
     level, count = level_of(arguments), 1 if arguments.replicates is None else arguments.replicates
     y = floats(values)
-    intervals = model.inverse_predict(y, level, replicates=count)
+    weights = measured_weights(arguments, model, fitted, measured)
+    intervals = model.inverse_predict(y, level, weights, count)
     readings = Readings(model, intervals, level, count, fitted)
     if arguments.print:
         _print_values(arguments, readings.values(y)["readings"], "readings")

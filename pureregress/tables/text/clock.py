@@ -5,9 +5,10 @@ from __future__ import annotations
 from datetime import timedelta
 from fractions import Fraction
 from itertools import compress, count
+from math import lcm
 from operator import sub
 
-from ...core import Column
+from ...core import Column, numerators
 from ...engine.exact import extent
 from ...errors import CellError
 
@@ -16,7 +17,8 @@ class Clock:
     """The times of one column, a part after another.
 
     A step of 18 hours or more passes midnight, if the times are a log: either they never go back
-    otherwise, or all other steps are within 6 hours. Any others are times of day in no order.
+    otherwise, or all other steps are within 6 hours. So does the only step back, if no time after
+    it reaches the first. Any others are times of day in no order.
     """
 
     def __init__(self) -> None:
@@ -26,7 +28,8 @@ class Clock:
 
     def counted_on(self, times: Column) -> Column:
         """The next times of the column, of which none is missing."""
-        day, values = times.denominator, times.integers
+        day = lcm(times.denominator, self._last.denominator)
+        values = list(numerators(times, day))
         if not (self._is_log and values and min(values) >= 0 and max(values) <= day):
             return times
         if self._first < 0:
@@ -35,6 +38,8 @@ class Clock:
         is_rising = not self.span and min(steps) >= 0
         is_long = ((3 * day - 1) // 4).__lt__
         turns = [] if is_rising else list(compress(count(), map(is_long, map(abs, steps))))
+        if not (is_rising or turns or self.span) and self._has_one_night(times, steps):
+            turns = [steps.index(min(steps))]
         days, counted = int(self._last // 1), list[int]()
         for row, end in zip([None, *turns], [*turns, len(values)]):
             if row is not None:
@@ -53,6 +58,11 @@ class Clock:
             raise CellError(row, clock_text(times[row]), problem)
         self._last = times[len(times) - 1]
         return times
+
+    def _has_one_night(self, times: Column, steps: list[int]) -> bool:
+        """As in 21:00, 22:00, 06:00. Two times alone are too few to tell."""
+        is_enough = len(times) > 2 or self._last > self._first
+        return is_enough and times[len(times) - 1] < self._first and sum(s < 0 for s in steps) == 1
 
     def placed(self, times: Column) -> Column:
         """New times of day, each on the day that brings it nearest to those of the column."""

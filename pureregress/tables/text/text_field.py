@@ -14,7 +14,7 @@ from ...characters import quoted
 from ...core import Column
 from ...document.progress import tracked
 from ...document.wording import option, significant
-from ...engine.exact import concatenate, floats, is_whole, known_rounding, marked, take
+from ...engine.exact import concatenate, extent, floats, is_whole, known_rounding, marked, take
 from ...errors import CellError, NotANumber, Notice
 from ..dataset import without
 from ..fields import Field, Labels, Numeric, labels_of, levels_of, pack, unpack
@@ -182,6 +182,8 @@ class TextField(Field):
         return notices
 
     def more(self, new: Sequence[str] | Field) -> TextField:
+        if isinstance(new, TextField) and (new.format is self.format or new._fitted is self):
+            return new
         if self.kind() != TEXT:
             with suppress(CellError):  # Reading is what settles a column's format.
                 self.numbers()
@@ -238,6 +240,7 @@ class TextField(Field):
                 return times._replace(column=take(whole.numbers().column, own_rows))
         if dates.pattern == "%M:%S":
             return times
+        self._refuse_short_clock()
         move = dates.fitted.clock.placed if dates.fitted else dates.clock.counted_on
         if not times.missing:
             return times._replace(column=move(times.column))
@@ -246,6 +249,17 @@ class TextField(Field):
         for row, value in zip(rows, moved.integers):
             values[row] = value
         return times._replace(column=Column(values, times.column.denominator))
+
+    def _refuse_short_clock(self) -> None:
+        """A workbook may show as 06:30 what it holds as 00:06:30."""
+        fitted, dates = self._fitted, self.format.dates
+        is_shorter = (
+            fitted and dates.has_guessed_clock() and not fitted.format.dates.has_short_clock
+        )
+        if fitted and is_shorter and 24 * extent(fitted.numbers().column)[1] < 1:
+            row = next(k for k, cell in enumerate(self.cells()) if in_ascii(cell).count(":") == 1)
+            problem = "may be hours and minutes, or minutes and seconds. Write it as 00:06:30."
+            raise CellError(row, quoted(self.cells()[row]), problem)
 
     def _check_unit(self) -> None:
         """New values have the sign of their column, or none. A percentage is not a share."""
