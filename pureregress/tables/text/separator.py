@@ -32,7 +32,7 @@ def splitter_for(separator: str, lines: Sequence[str], header: str | None = None
 def _last_column(header: str, lines: list[str]) -> int:
     """The number of a last column that holds words or times, and so may hold blanks; or 0."""
     starts, rows = [word.start() for word in re.finditer(r"\S+", header)], [*map(str.split, lines)]
-    if not rows or '"' in header or has_row_names(len(starts), rows, lines[0], BLANKS):
+    if not rows or '"' in header or has_row_names(len(starts), rows, header, lines[0], BLANKS):
         return 0
     width = min(len(starts), Counter(map(len, rows)).most_common(1)[0][0])
     # In "Mounted on", the name itself has a blank. The cells then start right below it.
@@ -46,10 +46,12 @@ def _last_column(header: str, lines: list[str]) -> int:
     return width if 2 * sum(is_text) >= len(cells) else 0
 
 
-def has_row_names(names: int, rows: Sequence[Row], line: str, separator: str) -> bool:
+def has_row_names(names: int, rows: Sequence[Row], header: str, line: str, separator: str) -> bool:
     """Whether rows have a label before their named cells, as from R. `line` is the first row."""
     if any(len(row) != names + 1 for row in rows) or not any(row[-1] for row in rows):
         return False  # An empty last cell comes from a separator at the end of each row.
+    if separator == WIDE_BLANKS and not header[:1].isspace():
+        return False  # The header leaves no room for them, so two of its names have run together.
     labels = [row[0] for row in rows]
     if all(map(is_word, labels)):
         return len(set(labels)) == len(labels) or labels[0].endswith(":")

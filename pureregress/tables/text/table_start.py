@@ -237,7 +237,7 @@ class _Top:
         splitter = splitter_for(separator, below, text := _uncommented(text, separator))
         names, rows = splitter.cells_of(text), splitter.sample(below, line + 1)
         body = [row.cells for row in rows[:ROWS_TRIED] if any(map(is_value, row.cells))]
-        if body and has_row_names(len(names), body, self.lines[rows[0].line - 1], separator):
+        if body and has_row_names(len(names), body, text, self.lines[rows[0].line - 1], separator):
             names.insert(0, "")
         return splitter, [Record(line, names).stripped(), *rows]
 
@@ -251,7 +251,8 @@ class _Top:
         if self.options.header is not False and (self.options.lines or not layout.header_line):
             self._take_names_in_comment(layout)
         body, first = [row.cells for row in layout.body], lines[layout.body[0].line - 1]
-        if has_row_names(len(layout.names), body, first, separator):
+        header = lines[(layout.header_line or 1) - 1]
+        if has_row_names(len(layout.names), body, header, first, separator):
             layout.names = ["", *layout.names]
         return layout
 
