@@ -9,8 +9,9 @@ from ..document.wording import significant
 from ..formulas.frame import GIVEN_WEIGHTS
 from ..formulas.syntax import names_in, parse_expression
 from ..formulas.where import row_variable
+from ..models.intake import all_of
 from ..models.result import Result
-from ..models.uncertainty import GIVEN_ERRORS
+from ..models.uncertainty import GIVEN_ERRORS, error_of_log
 from ..tables.dataset import Dataset
 
 # A p-value below this is a hint. A finding takes a far smaller one, as so many things are tried.
@@ -45,9 +46,7 @@ Spelling = Callable[[Remedy], str]
 def condition_for(remedy: Remedy, data: Dataset, old: str | None) -> str:
     """The old condition, and that which leaves out the rows that the remedy does."""
     parts = [f"{row_variable(data)} != {data.origin.number(row)}" for row in remedy.without]
-    if old:
-        parts.insert(0, f"({old})" if parts and "|" in old else old)
-    return " & ".join(parts)
+    return all_of([old, *parts] if old else parts) or ""
 
 
 def rows_dropped(result: Result) -> int:
@@ -80,7 +79,7 @@ def in_python(result: Result, remedy: Remedy) -> str:
 def _errors_in_python(result: Result, y_error: str) -> str:
     """A trendline is written out with its log(y), whose error is s/y."""
     if GIVEN_ERRORS not in y_error:
-        return _quoted(f"({y_error})/{result.response}" if result.undoes_log else y_error)
+        return _quoted(error_of_log(y_error, result.response) if result.undoes_log else y_error)
     if not result.undoes_log:
         return "y_error"
     (name,) = names_in(result.design.response)

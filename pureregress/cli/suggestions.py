@@ -13,6 +13,8 @@ from ..checking.remedies import Remedy, condition_for
 from ..document import Block, Code, Lines
 from ..document.wording import option, shell_word
 from ..models.model import Model
+from ..models.trendlines import takes_log_of_y
+from ..models.uncertainty import error_of_log
 from ..tables.dataset import Dataset
 from ..tables.text.source import is_url, name_of
 from .loading import READING
@@ -31,9 +33,9 @@ def command_for(arguments: Namespace, model: Model, table: Dataset, remedy: Reme
         words.append(option("--where", condition))
     if arguments.weights:
         words.append(option("--weights", arguments.weights))
-    if model.y_error:  # A trendline is written out with its log(y), whose error is s/y.
-        is_logged = model.curve in ("exponential", "power")
-        errors = f"({model.y_error})/{model.response}" if is_logged else model.y_error
+    if errors := model.y_error:
+        if takes_log_of_y(model.curve):
+            errors = error_of_log(errors, model.response)
         words.append(option("--y-error", errors))
     if remedy.robust:
         words.append("--robust-kind HC1" if model.robust_kind == "HC1" else "--robust")

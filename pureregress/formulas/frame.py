@@ -39,6 +39,9 @@ class Frame(NamedTuple):
     def size(self) -> int:
         return len(self.rows)
 
+    def has_rows_of(self, other: Frame) -> bool:
+        return self.rows == other.rows or list(self.rows) == list(other.rows)
+
     def take(self, kept: Sequence[int]) -> Frame:
         return self._replace(
             numbers={name: take(column, kept) for name, column in self.numbers.items()},

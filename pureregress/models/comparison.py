@@ -166,7 +166,7 @@ def _has_columns_of(smaller: Result, larger: Result) -> bool:
     small, large = smaller.design, larger.design
     return (
         smaller.given_data is larger.given_data is not None
-        and list(smaller.frame.rows) == list(larger.frame.rows)
+        and smaller.frame.has_rows_of(larger.frame)
         and small.has_intercept <= large.has_intercept
         and (large.has_intercept or not (small.has_poly or large.has_poly))
         and len(large.plain) == len(large.names)
@@ -188,7 +188,7 @@ def check_comparable(first: Result, other: Result) -> None:
 
 def _difference(first: Result, other: Result) -> str:
     sizes = first.frame.size, other.frame.size
-    are_same_rows = list(first.frame.rows) == list(other.frame.rows)
+    are_same_rows = first.frame.has_rows_of(other.frame)
     is_same_table = first.given_data is other.given_data is not None
     is_same_y = is_same_table and first.design.response.text == other.design.response.text
     are_same_values = (is_same_y and are_same_rows) or _response(first) == _response(other)

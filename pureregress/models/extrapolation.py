@@ -20,9 +20,11 @@ from .result import Result
 def extrapolations(result: Result, new: Frame, leverages: Sequence[float] = ()) -> list[str]:
     """A sentence for each way in which the rows leave the data. Their `leverages` may be known."""
     messages, outside = [], set()
-    for name, (low, high) in result.ranges.items():
-        values = floats(new.numbers[name])
-        if rows := [row for row, value in enumerate(values) if not low <= value <= high]:
+    for name, (least, most) in new.ranges(result.ranges).items() if new.size else ():
+        low, high = result.ranges[name]
+        if least < low or most > high:
+            values = floats(new.numbers[name])
+            rows = [row for row, value in enumerate(values) if not low <= value <= high]
             shown = result.shown(name, [values[rows[0]], low, high])
             messages.append(
                 f"{name} = {shown[0]}{_and_more(rows, 'value')} is outside the range of the data, "

@@ -29,7 +29,7 @@ from ..tables.text.kinds import DATE, NUMBER, TEXT
 from .cautions import cautions, check_coefficients, why_undefined
 from .equation import equation
 from .intake import RowRecord
-from .trendlines import exponentials
+from .trendlines import exponentials, takes_log_of_y
 from .trends import UNITS, first_moment, rates
 from .uncertainty import GIVEN_ERRORS, USUAL, Uncertainty, scatter_against_errors
 
@@ -190,7 +190,7 @@ class Result:
 
     @property
     def undoes_log(self) -> bool:
-        return self.curve is not None and self.design.response.kind != "name"
+        return takes_log_of_y(self.curve)
 
     @property
     def scale_note(self) -> str:

@@ -18,6 +18,10 @@ TRENDLINES = {
 }
 
 
+def takes_log_of_y(curve: str | None) -> bool:
+    return curve is not None and "log({y})" in TRENDLINES[curve]
+
+
 def straightened(formula: Formula, curve: str, table: Dataset) -> Formula:
     """The straight line that stands for a trendline of y ~ x."""
     if curve not in list(TRENDLINES):

@@ -52,8 +52,13 @@ def with_y_error(table: Dataset, y_error: Any, weights: Any) -> tuple[Dataset, s
     return with_column(table, GIVEN_ERRORS, ValueField(y_error, "y_error")), spelled(GIVEN_ERRORS)
 
 
+def error_of_log(y_error: str, y: str) -> str:
+    """An error s in y is one of s/y in log(y), which is what a trendline is fitted to."""
+    return f"({y_error})/{y}"
+
+
 def weights_for(y_error: str, logged: str | None = None) -> str:
-    """1/s². For a trendline, which is fitted to log(y), an error s in y is one of s/y in that."""
+    """1/s², or that of the `error_of_log`."""
     return f"({logged}/({y_error}))^2" if logged else f"1/({y_error})^2"
 
 

@@ -14,6 +14,7 @@ from ...engine.exact import floats
 from ...errors import warn
 from ...models.model import Model
 from ...models.result import TYPICAL
+from ...models.trendlines import takes_log_of_y
 from ...tables.dataset import Dataset
 from ...tables.python_data import with_added_columns
 from ...tables.writer import in_blocks
@@ -77,7 +78,7 @@ def run(arguments: Namespace) -> None:
         return
     table = new_rows(arguments, model, fitted)
     predictions = _predictions(arguments, model, table)
-    if model.curve in ("exponential", "power"):
+    if takes_log_of_y(model.curve):
         warn(f"The prediction comes from log({model.response}). {TYPICAL}")
 
     if arguments.print:
