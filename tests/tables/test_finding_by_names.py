@@ -122,7 +122,8 @@ def test_no_row_is_offered_up_where_others_would_follow():
     [
         "name x y note\nAnn 1 2 ok\nBob 2 4 not ok\nMary Ann 3 6 ok\nDan 4 8 ok\n",
         "id name y note\n1 Ann 2 ok\n2 Bob 4 ok\n3 Mary Ann - ok\n4 Dan 8 ok\n",
-        "Fs   y  Use% Mounted on\n/a   1  5%  /a\n/b   2  5%  /b\nm n  3  5%  /c\n/d   4  5%  /d\n",
+        "Fs   y  Use% Mounted on\n/a   1  5%   /a\n/b   2  5%   /b\n"
+        "m n  3  5%   /c\n/d   4  5%   /d\n",
     ],
 )
 def test_a_blank_in_an_earlier_cell_does_not_shift_the_numbers(text):
