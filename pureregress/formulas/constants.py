@@ -44,6 +44,18 @@ def check_constants(node: Node, table: Dataset) -> None:
             )
 
 
+def clock_times(node: Node, table: Dataset) -> dict[tuple[str, str], str]:
+    """What each time of day in a condition means. That changes once its column passes midnight."""
+    meanings = {}
+    for comparison in node.walk():
+        for name in names_in(comparison)[:1] if comparison.kind == "==" else ():
+            if table.field(name).kind() == DATE and not table.field(name).time_style().has_days:
+                for k, value in _constants(comparison, table):
+                    question = f"the meaning of {comparison.parts[k].text}"
+                    meanings[name, question] = table.field(name).time_style().text(value)
+    return meanings
+
+
 def _constants(comparison: Node, table: Dataset) -> Iterator[tuple[int, Fraction]]:
     """The side of a comparison that is a constant, and its value as the column reads it."""
     for k, constant in enumerate(comparison.parts if comparison.kind == "==" else ()):
@@ -96,6 +108,15 @@ def _number(comparison: Node, constant: Node, column: Field) -> Fraction:
 
 def _duration(comparison: Node, constant: Node, column: Field) -> Fraction:
     """Of one time less another, or of the time of day."""
+    cycles = [
+        part for part in comparison.walk() if part.kind == "%%" and part.parts[0].kind == "name"
+    ]
+    if cycles and (zone := column.time_style().zone):
+        name, hours = cycles[0].parts[0].text, f"{abs(zone) / 3.6e12:g}"
+        raise RegressionError(
+            f"{cycles[0].text} is the time of day in UTC. For that in the zone of {name}, write "
+            f"({name} {'+' if zone > 0 else '-'} {hours}/24) %% 1."
+        )
     formats = column.format.options.date_format if isinstance(column, TextField) else ()
     cell = TextField.of([constant.value], Options(date_format=formats))
     advice = f"{comparison.text} compares a length of time. Write a number of days, or '01:30:00'."

@@ -16,7 +16,7 @@ from ..engine.exact import extent
 from ..errors import CellError, Notice, RegressionError, warn
 from ..tables.dataset import Dataset
 from ..tables.python_data import RowNumbers, ValueField
-from .constants import with_constants_read
+from .constants import clock_times, with_constants_read
 from .evaluation import Evaluator
 from .expressions import check, is_condition
 from .frame import Frame, Selection, missing_in, text_among
@@ -155,6 +155,9 @@ class Condition:
                 f"{left.text} {node.marks[1]} '{right.value.strip(_CURLY_QUOTES)}'."
             )
             raise pointing(self.text, right.at, problem)
+
+    def clock_times(self) -> dict[tuple[str, str], str]:
+        return clock_times(self.node, self.table)
 
     def misspellings(self) -> Iterator[Notice]:
         """A level or a line that no row has is most likely a slip, which != would hide."""

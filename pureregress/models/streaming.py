@@ -167,6 +167,8 @@ def batch_of(
         for name in [*frame.numbers, *frame.labels]
         for question, answer in table.field(name).conventions().items()
     }
+    if condition:
+        conventions |= condition.clock_times()
     counts_rows = whole is not given or (condition and condition.row_numbers)
     numbering = _numbering(whole.origin) if counts_rows else None
     batch = SummedBatch(plan, None, record, {}, {}, conventions, curve, degree, numbering, y_error)

@@ -189,6 +189,19 @@ def test_a_zoned_column_keeps_its_meaning_as_a_list_and_in_a_pickle():
     assert pickle.loads(pickle.dumps(model)).predict("2024-01-31 23:00") == 1
 
 
+def test_a_time_in_a_condition_may_not_change_its_meaning_within_a_stream():
+    whole = column("22:00|23:00|00:00|02:00")
+    early = pr.accumulate("k ~ t", column("22:00|23:00"), where="t <= '01:00'")
+    with pytest.raises(pr.RegressionError, match='"01:00:00" in one and "25:00:00" in the other'):
+        early + pr.accumulate("k ~ t", whole, where="t <= '01:00'")
+
+
+def test_the_time_of_day_of_a_zoned_column_is_not_taken_in_utc():
+    with pytest.raises(pr.RegressionError, match=r"write \(t \+ 9/24\) %% 1"):
+        column(TOKYO).where("t %% 1 > '22:30'")
+    assert column(TOKYO).where("(t + 9/24) %% 1 > '22:30'")["k"] == [1]
+
+
 def test_a_short_time_among_minutes_and_seconds_is_refused():
     said = run("fit --where \"t < '12:00'\"", "00:02:00|00:09:30|00:23:00").stderr
     assert "may be hours and minutes, or minutes and seconds" in said

@@ -25,6 +25,9 @@ LAYOUTS = {
     "a title with another separator": "x and y\n\nx;y\n" + ROWS.replace(",", ";"),
     "under a fuller heading": "Spot,Total,More\nx,y,\n" + ROWS.replace("\n", ",7\n"),
     "results at the right": "x,y,,Mean,4\n1,2,,,\n2,3,,SD,1\n3,5,,,\n4,6,,Total,16\n,,,n,4\n",
+    "the names again at the right": "x,y,,,\n1,2,,x,y\n2,3,,9,9\n3,5,,8,7\n4,6,,,\n",
+    "the names again further down": "x,y,,,,\n1,2,,,,\n2,3,,,x,y\n3,5,,x,1,\n4,6,,y,0.9,1\n",
+    "a calculator above": f"Predict,\nx,y\n4.5,7\n,\n,\nx,y\n{ROWS}",
     "results with no gap": "x,y,RESULTS,\n1,2,,\n2,3,R,0.9\n3,5,Residual,1\n4,6,Total,16\n",
     "notes at the left": "Notes,,x,y\nTotal,,1,2\n,,2,3\n,,3,5\nMean,,4,6\nsee above,,,\n",
     "notes that are not padded": "x,y\n1,2\n2,3,,check\n3,5\n4,6,,Total,16\n",
@@ -218,6 +221,20 @@ def test_a_row_below_the_only_total_is_doubted():
 def test_a_second_heading_of_numbers_is_refused(row):
     with pytest.raises(pr.RegressionError, match="line 2: this row holds only"):
         table(f"name,x,y\n{row}\n" + "".join(f"the {line}\n" for line in EAST.split()))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(x, 10 * x, round(0.02 * x + 0.003 * (x % 3), 3)) for x in (0, 5, 10, 15, 20, 50)],
+        [(x, x / 10, 0.02 * x + 0.1) for x in (0, 1, 2, 3, 4, 5, 10, 25, 50, 100)],
+        [*zip([1, 0, 0, 0.5, 0.5, 0, 0.333], [0, 1, 0, 0.5, 0, 0.5, 0.333], range(9, 16))],
+        [(2000, 2001, 2002), (3000, 2998, 3004), (4000, 4003, 3999)],
+    ],
+    ids=["a dilution", "a longer one", "a mixture", "speeds near 2000"],
+)
+def test_a_designed_experiment_is_not_refused(rows):
+    assert len(table("a,b,y\n" + "".join(f"{a},{b},{y}\n" for a, b, y in rows))) == len(rows)
 
 
 @pytest.mark.parametrize("seed", range(4))

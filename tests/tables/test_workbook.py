@@ -405,6 +405,8 @@ SHARED = '<f t="shared" si="0">SUM(A2:A4)</f>', '<f t="shared" si="0"/>'
         ([("SUM(A2:A4)", 6), ("ROUND(AVERAGE($B$2:$B$4),1)", 4)], 3),
         ([(SHARED[0], 6), (SHARED[1], 12)], 3),
         ([9, ("_xlfn.STDEV.S(B2:B4)", 2.6)], 3),
+        ([("SLOPE(B2:B4,A2:A4)", 2.5), ("INTERCEPT(B2:B4,A2:A4)", -1)], 3),
+        ([4, ("AVERAGE(B3:B4)", 5)], 4),
         ([("MAX(A$2:A4)+1", 4), 8], 4),
         ([4, ("SUM(A2:A4)", 6)], 4),
         ([4, 8, ("SUM(C2:C4)", 0)], 4),
@@ -420,6 +422,14 @@ def test_a_summary_may_stand_above_its_rows_or_be_made_of_other_summaries():
     ratios = [(f"{c}6/{c}2*100", 100) for c in "AB"]
     parts = parts_of(sheet_xml(DATA[0], means, *DATA[1:], spreads, ratios))
     assert table_of(parts)["y"] == [2, 3, 7]
+
+
+def test_a_statistic_that_fills_a_gap_or_is_of_another_table_is_data():
+    filled = sheet_xml(*DATA, [4, ("AVERAGE(B2:B4)", 4)], [5, 9])
+    assert table_of(parts_of(filled))["y"] == [2, 3, 7, 4, 9]
+    means = [[("MAX(A2:A4)", 3), ("AVERAGE(B2:B4)", 4)], [5, 6], [6, 8]]
+    below = sheet_xml(*DATA, [], ["u", "v"], *means)
+    assert table_of(parts_of(below), columns=["u", "v"])["v"] == [4, 6, 8]
 
 
 def test_the_total_row_of_a_table_is_a_total_and_merged_cells_hold_their_value():

@@ -20,10 +20,14 @@ _AS_EXCEL_SHOWS = "%.15g"  # It stores 17 digits, but shows and exports 15.
 _TRUTHS = {"0": "FALSE", "1": "TRUE", "false": "FALSE", "true": "TRUE"}
 
 CALENDAR, CLOCK, DURATION, PERCENT = "calendar", "clock", "duration", "percent"
-# A formula such as ROUND(AVERAGE(B2:B9), 1): the column of its range, and its first and last row.
+# For a row and a column, the other rows that its formula sums up.
+Summaries = dict[int, dict[int, range]]
+
+# A formula such as ROUND(AVERAGE(B2:B9), 1), or one of two columns such as SLOPE(B2:B9, A2:A9).
 _SUMMARY = (
-    r"(?:ROUND\(|IFERROR\(|_xlfn\.)*(?:SUM|AVERAGE|SUBTOTAL|AGGREGATE|MEDIAN|MIN|MAX|COUNT|STDEV|VAR)"
-    r"[A-Z.]*\((?:\d+, ?)*\$?([A-Z]+)\$?(\d+):\$?\1\$?(\d+)\)(?:.*\)|/.*)?"
+    r"(?:ROUND\(|IFERROR\(|_xlfn\.)*(?:SUM|AVERAGE|SUBTOTAL|AGGREGATE|MEDIAN|MIN|MAX|COUNT|STDEV|VAR"
+    r"|(?P<of_two>SLOPE|INTERCEPT|RSQ|CORREL|STEYX))[A-Z.]*\((?:\d+, ?)*\$?(?P<column>[A-Z]+)\$?"
+    r"(?P<top>\d+):\$?(?P=column)\$?(?P<bottom>\d+)(?(of_two),[$:\w ]+)\)(?:.*\)|/.*)?"
 )
 
 _SECOND = 1000  # Excel keeps time to the millisecond.
@@ -56,8 +60,8 @@ class CellReader:
     def __init__(self, shared: SharedParts, decimal: str) -> None:
         self.shared, self.decimal = shared, decimal
         self.with_decimals: set[int] = set()
-        self.summaries: dict[int, set[int]] = {}
-        self._shared_summaries: set[str | None] = set()  # Formulas that were filled across.
+        self.summaries: Summaries = {}
+        self._shared_summaries: dict[str | None, tuple[int, range]] = {}  # With their first row.
         self._not_calculated: set[int] = set()  # Rows.
         self._zeros: list[tuple[int, int]] = []  # The row and column of each result of 0.
         self._with_results: set[int] = set()  # Columns that have any other result.
@@ -89,23 +93,27 @@ class CellReader:
             self._with_results.add(column)
         elif stored is None or cell.get("t") != "str":
             self._not_calculated.add(number)
-        text, shared = formula.text or "", formula.get("si")
-        if self._sums_up(text[:200], number, column) or (
-            shared and shared in self._shared_summaries
-        ):
-            self._shared_summaries.add(shared)
-            self.summaries.setdefault(number, set()).add(column)
+        shared = formula.get("si")
+        if formula.text:
+            rows = self._rows_summed(formula.text[:200], number, column)
+            self._shared_summaries[shared] = number, rows
+        else:  # It was filled across, or down.
+            origin, rows = self._shared_summaries.get(shared, (number, range(0)))
+            rows = range(rows.start + number - origin, rows.stop + number - origin)
+        if rows:
+            self.summaries.setdefault(number, {})[column] = rows
 
-    def _sums_up(self, formula: str, number: int, column: int) -> bool:
-        """Whether it is a statistic of other rows of its column, or is made of only such cells."""
+    def _rows_summed(self, formula: str, number: int, column: int) -> range:
+        """The other rows that a formula is a statistic of, or that all the cells in it are."""
         if found := ":" in formula and re.fullmatch(_SUMMARY, formula):
-            is_outside = not int(found[2]) <= number <= int(found[3])
-            return is_outside and _column_number(found[1]) == column
+            rows = range(int(found["top"]), int(found["bottom"]) + 1)
+            is_own = found["of_two"] or _column_number(found["column"]) == column
+            return rows if is_own and number not in rows else range(0)
         cells = re.findall(r"\b([A-Z]{1,3})\$?(\d+)\b(?!\()", formula) if self.summaries else []
-        return bool(cells) and all(
-            _column_number(letters) == column and column in self.summaries.get(int(row), ())
-            for letters, row in cells
-        )
+        if not cells or any(_column_number(letters) != column for letters, _ in cells):
+            return range(0)
+        parts = [self.summaries.get(int(row), {}).get(column, range(0)) for _, row in cells]
+        return min(parts, key=len)
 
     def drop_false_zeros(self, rows: dict[int, dict[int, str]]) -> list[int]:
         """XlsxWriter stores 0 for every formula. Gives all the rows that were not calculated."""

@@ -53,7 +53,7 @@ def open_sheet(name: str, sheet: Sheet, options: Options) -> TableStart:
             formats[-1].mark = options.decimal or "."
     named = set(names.places(layout.names)).intersection(layout.value_columns)
     judged = [(layout.block.start or 0) + k for k in named or layout.value_columns]
-    layout.totals = set(_totals(sheet, judged, first))
+    layout.totals = _totals(sheet, judged, first)
     return layout, _batches(sheet, first), formats
 
 
@@ -95,10 +95,25 @@ def _batches(sheet: Sheet, first: int) -> Iterator[Batch]:
         yield Batch(sheet.numbers[part], [pack(column[part]) for column in sheet.columns], {})
 
 
-def _totals(sheet: Sheet, judged: list[int], first: int) -> Iterator[int]:
-    """The rows in which half of the numbers, or more, sum up other cells of their columns."""
-    for at, number in enumerate(sheet.numbers if sheet.summaries else ()):
-        if at >= first and (summing := sheet.summaries.get(number)):
-            values = [sheet.places[k] for k in judged if is_figure(sheet.columns[k][at])]
-            if values and 2 * len(summing.intersection(values)) >= len(values):
-                yield number
+def _totals(sheet: Sheet, judged: list[int], first: int) -> set[int]:
+    """The rows whose numbers all sum up other rows of the table.
+
+    In a last row half of them will do, if they take in their columns from the top.
+    """
+    numbers, found = sheet.numbers, set[int]()
+
+    def figures(at: int) -> list[int]:
+        return [sheet.places[k] for k in judged if is_figure(sheet.columns[k][at])]
+
+    for number in sorted(sheet.summaries, reverse=True):
+        at = bisect_left(numbers, number)
+        if at < first or numbers[at : at + 1] != [number] or not (places := figures(at)):
+            continue
+        spans = filter(None, map(sheet.summaries[number].get, places))
+        inside = [rows for rows in spans if rows.stop > numbers[first]]
+        from_the_top = sum(rows.start <= numbers[first] for rows in inside)
+        has_data_below = numbers[at + 1 : at + 2] == [number + 1] and figures(at + 1)
+        is_last = number + 1 in found or not has_data_below
+        if len(inside) == len(places) or (is_last and 2 * from_the_top >= len(places)):
+            found.add(number)
+    return found

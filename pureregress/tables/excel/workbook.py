@@ -15,7 +15,15 @@ from ...document.wording import listed, option
 from ...errors import Notice, RegressionError
 from ..text.records import Record
 from .archive import MAX_UNPACKED_BYTES, Archive
-from .sheet_cells import CellReader, SharedParts, corners, find_styles, string_text, unescaped
+from .sheet_cells import (
+    CellReader,
+    SharedParts,
+    Summaries,
+    corners,
+    find_styles,
+    string_text,
+    unescaped,
+)
 
 MAX_CELLS = 20_000_000  # Counting those that are empty but formatted, or lie among filled ones.
 
@@ -34,7 +42,7 @@ class Sheet(NamedTuple):
     columns: list[list[str]]
     notices: list[Notice]
     columns_with_decimals: set[int]  # In true numbers, and not in text.
-    summaries: dict[int, set[int]]  # By row, the columns whose cell sums up others of that column.
+    summaries: Summaries
 
     def records(self, start: int, stop: int) -> list[Record]:
         """The rows at these positions, stripped."""
@@ -174,14 +182,15 @@ class Workbook:
                 for number in below:
                     rows[number][column] = value
 
-    def _add_total_rows(self, tab: Tab, summaries: dict[int, set[int]]) -> None:
+    def _add_total_rows(self, tab: Tab, summaries: Summaries) -> None:
         """Those of the ranges that were formatted as tables."""
         for role, part in self.archive.links(tab.part).values():
             if role == "table" and part in self.archive:
                 table = self.archive.tree(part)
-                left, _, right, bottom = corners(table.get("ref", ""))
+                left, top, right, bottom = corners(table.get("ref", ""))
                 if table.get("totalsRowCount", "0") != "0":
-                    summaries.setdefault(bottom, set()).update(range(left, right + 1))
+                    summed = dict.fromkeys(range(left, right + 1), range(top, bottom))
+                    summaries.setdefault(bottom, {}).update(summed)
 
     def _too_many_cells(self) -> RegressionError:
         return self.archive.too_large(f"more than {MAX_CELLS:,} cells, counting empty ones")

@@ -253,7 +253,8 @@ class DateReader:
             return next(iter(zones)) or 0
         if zones and (zone is None) != (None in zones):
             has = "has no time zone" if zone is None else "has a time zone"
-            raise ValueError(f"{has}, unlike the other times. Give all a zone, or none.")
+            advice = "Give all a zone, as in 2024-01-31 09:30+01:00, or none."
+            raise ValueError(f"{has}, unlike the other times. {advice}")
         self.zones.add(zone)
         return zone or 0
 

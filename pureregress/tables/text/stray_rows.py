@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
+from math import gcd
 
 from ...core import Column
 from ...document.wording import option
@@ -61,7 +63,7 @@ class StrayRows:
         top, end = _rows(part, range(min(size, 6))), _rows(part, range(max(size - 6, 0), size))
         names = []
         for name, cells in zip(part.names[:100], zip(*top, *end)):
-            first, *others, last = (len(cell.partition(".")[0]) for cell in cells)
+            first, *others, last = map(_digits_in, cells)
             stands_out = max(first, last) > max(others, default=0)
             is_cheap = size * len(part.names) < _SMALL or (not is_whole and name in wanted)
             if (is_cheap or stands_out) and (is_number(cells[0]) or is_number(cells[-1])):
@@ -74,7 +76,7 @@ class StrayRows:
             with suppress(CellError):
                 if name in part.names and (field := part.field(name)).kind() == NUMBER:
                     column = field.numbers().column
-                    self._tallies[name] = tally or _Tally(column[0])
+                    self._tallies[name] = tally or _Tally(column)
                     self._tallies[name].add(column)
 
     def _has_subtotals(self, part: Dataset, columns: list[Numeric]) -> bool:
@@ -126,10 +128,11 @@ class StrayRows:
     def _without_sums(self, part: Dataset) -> Dataset:
         """The first and the last row are looked at in a table of any size."""
         tallies, size = self._tallies.values(), len(part)
-        what, is_sure = "this row holds the sums of all the other rows", self._size > _BY_CHANCE
-        if sum(tally.is_sum(tally.first) for tally in tallies) > 1:
-            self._refuse([self._first[0]], self._first[1], what, is_sure)
-        if not (sums := sum(tally.is_sum(tally.last) for tally in tallies)):
+        what = "this row holds the sums of all the other rows"
+        if len(firsts := [tally for tally in tallies if tally.is_sum(tally.first)]) > 1:
+            self._refuse([self._first[0]], self._first[1], what, self._is_beyond_chance(firsts))
+        lasts = [tally for tally in tallies if tally.is_sum(tally.last)]
+        if not (sums := len(lasts)):
             return part
         line = part.origin.number(size - 1)
         *above, cells = _rows(part, range(max(size - 100, 0), size))
@@ -139,8 +142,13 @@ class StrayRows:
             self.report.leave_out(line)
             return part.take(range(size - 1))
         if sums > 1 or (is_labelled and size > 8):
-            self._refuse([line], cells, what, is_sure and sums > 1)
+            self._refuse([line], cells, what, sums > 1 and self._is_beyond_chance(lasts))
         return part
+
+    def _is_beyond_chance(self, agreeing: list[_Tally]) -> bool:
+        """Columns that are in proportion, as a dose and its volume are, count as one."""
+        shapes = {tuple(value / tally.total for value in tally.top) for tally in agreeing}
+        return self._size > _BY_CHANCE and (len(shapes) > 1 or len(agreeing) == len(self._tallies))
 
     def _refuse(self, lines: list[int], cells: list[str], what: str, is_sure: bool = True) -> None:
         """In doubt, or where the user has named the lines, a warning will do."""
@@ -175,8 +183,9 @@ def _adds_up(value: int, total: int, parts: int) -> bool:
 class _Tally:
     """Of one column, so far."""
 
-    def __init__(self, first: Fraction) -> None:
-        self.first, self.total, self.nonzero = first, Fraction(0), 0
+    def __init__(self, start: Column) -> None:
+        self.top = [start[row] for row in range(min(len(start), _BY_CHANCE))]
+        self.first, self.total, self.nonzero = start[0], Fraction(0), 0
 
     def add(self, column: Column) -> None:
         self.step, values = Fraction(1, column.denominator), column.integers  # Its last digit.
@@ -241,23 +250,25 @@ def _block_of_sums(values: list[int]) -> range:
 def _summary_at(at: int, columns: list[Numeric], stands_out: bool) -> str:
     """What a row has of those above it in two columns or more: "sums", "means" or "".
 
-    Data is often near the mean, so such a row must also stand out, have more decimals than the
-    data, or have the sums below it. Sums in the last row are left to the `_Tally`.
+    Data may be so by chance. So the row must stand out by its label, or have the other of the two
+    below it, or be so in every column, and as a mean have more decimals than the data. Sums in
+    the last row are left to the `_Tally`.
     """
-    sums, means = 0, 0
+    sums, means, filled, is_finer = Counter[int](), Counter[int](), 0, False
     for column, gaps, _ in columns:
-        above, value, below = column.integers[:at], column.integers[at], column.integers[at + 1 :]
+        above, one = column.integers[:at], column.denominator
         total, count = sum(above), len(above) - sum(row < at for row in gaps)
-        is_doubling = value != total and value - total == above[0]
-        sums += bool(below) and _adds_up(value, total, count) and not is_doubling
-        unit = _last_digit(value, column.denominator)
-        if value and count and 2 * abs(value * count - total) <= unit * count:
-            means += 1
-            stands_out |= (
-                not any(each % (10 * unit) for each in above) and unit < column.denominator
-            )
-            stands_out |= any(_adds_up(each, total, count) for each in below)
-    return "sums" if sums > 1 else "means" if means > 1 and stands_out else ""
+        for k, value in enumerate(column.integers[at : at + 2]):
+            is_doubling = value != total and value - total == above[0]
+            sums[k] += _adds_up(value, total, count) and not is_doubling
+            is_near = 2 * abs(value * count - total) <= _last_digit(value, one) * count
+            means[k] += bool(value and count) and is_near
+        filled += at not in gaps
+        is_finer |= _last_digit(column.integers[at], one) < _last_digit(gcd(*above), one)
+    if sums[0] > 1 and 1 in sums and (stands_out or means[1] > 1 or sums[0] == filled):
+        return "sums"
+    is_sure = stands_out or sums[1] > 1 or (is_finer and means[0] == filled)
+    return "means" if means[0] > 1 and is_sure else ""
 
 
 def _last_digit(value: int, one: int) -> int:
@@ -283,7 +294,14 @@ def _heading_in(rows: list[list[str]]) -> str:
     if any(all(_year_in(row[k]) for k in years) for row in others):
         return ""
     span = max(years.values()) - min(years.values())
-    return "years" if (is_labelled and not first[0]) or (len(years) > 1 and span <= 10) else ""
+    is_unlike = any(all(_digits_in(row[k]) != 4 for row in others) for k in years)
+    are_close = len(years) > 1 and span <= 10 and is_unlike
+    return "years" if (is_labelled and not first[0]) or are_close else ""
+
+
+def _digits_in(cell: str) -> int:
+    """Those before the decimal point."""
+    return len(cell.partition(".")[0])
 
 
 def _numbers_the_columns(first: list[str], others: list[list[str]], is_labelled: bool) -> bool:

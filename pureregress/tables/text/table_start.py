@@ -13,7 +13,7 @@ from ..dataset import FileDetails, made_unique
 from .column_format import ColumnFormat
 from .header import Layout, gist, guess_header
 from .kinds import is_figure, is_value
-from .read_options import BLANKS, SEPARATORS, WIDE_BLANKS, Options
+from .read_options import BLANKS, END, SEPARATORS, WIDE_BLANKS, Options
 from .records import Batch, Record, Row, Splitter, is_comment
 from .separator import find_decimal_mark, find_separator, has_row_names, splitter_for
 from .totals import label_of
@@ -57,7 +57,7 @@ class Names:
         best = (0, 0), 0, ""
         for line, splits in lines if self.needed else ():
             ranks = {
-                separator: (held, self._rows_that_fit(rows_from(line, separator)))
+                separator: (held, self._rows_that_fit(rows_from(line, separator), separator))
                 for separator, cells in splits.items()
                 if (held := self.count_in(cells)) and (held, 2) > best[0]
             }
@@ -68,22 +68,29 @@ class Names:
                 break
         return best
 
-    def _rows_that_fit(self, rows: list[Record]) -> int:
+    def _rows_that_fit(self, rows: list[Record], separator: str) -> int:
         """A title may hold the names too, but then the header comes before any data does."""
-        header, width = rows[0].cells, len(rows[0].cells)
+        header, width, places = rows[0].cells, len(rows[0].cells), self.places(rows[0].cells)
 
         def is_no_rival(row: Record) -> bool:
+            if any(is_figure(row.cell(k)) for k in places):
+                return True  # Any names in it stand beside the data.
             if row.cells == header or not self.may_be_in(text := " ".join(row.cells)):
                 return True
             ways_to_split = row.cells, re.split(r"[\s,;|]", text)
             return max(map(self.count_in, ways_to_split)) < self.count_in(header)
 
         data = self._data_under(list(takewhile(is_no_rival, rows)))
+        # The same header after a gap tells nothing of this one, except in a command's output.
+        apart = (row for above, row in zip(rows, rows[1:]) if row.line > above.next_line)
+        repeats = (row.line for row in apart if row.cells == header)
+        end = END if separator in (BLANKS, WIDE_BLANKS) else next(repeats, END)
+        data = [row for row in data if row.line < end]
         if self._are_results([row.cells[0] for row in data]):
             return min(len(data), 1)
         # A row need not reach as far as what stands beside the table.
-        end = [*header, ""].index("", self.places(header)[-1])
-        return sum(len(row.cells) >= end and not row.cell(width) for row in data)
+        reach = [*header, ""].index("", places[-1])
+        return sum(len(row.cells) >= reach and not row.cell(width) for row in data)
 
     def _are_results(self, labels: Row) -> bool:
         """Statistics and correlations have the names too, but their rows are labelled as such."""
