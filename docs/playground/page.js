@@ -249,8 +249,10 @@ let hasKept = true;
 /** @param {string} name @param {string} text */
 function keep(name, text) {
   try {
-    localStorage.removeItem(`pureregress.${name}`); // Old work must not pass for the new.
-    localStorage.setItem(`pureregress.${name}`, text);
+    // The first is this tab's own, so that work in another tab does not replace it on a reload.
+    const stores = [sessionStorage, localStorage];
+    for (const store of stores) store.removeItem(`pureregress.${name}`); // Old work must not stay.
+    for (const store of stores) store.setItem(`pureregress.${name}`, text);
     hasKept = true;
   } catch {
     if (hasKept) tell("The browser has no room for this work, so a reload will not keep it.");
@@ -261,14 +263,16 @@ function keep(name, text) {
 /** @param {string} name */
 function kept(name) {
   try {
-    return localStorage.getItem(`pureregress.${name}`);
+    const key = `pureregress.${name}`;
+    return sessionStorage.getItem(key) ?? localStorage.getItem(key);
   } catch {
     return null; // Storage is switched off.
   }
 }
 
-function followLink() {
+function followLink(hadWork = true) {
   if (!location.hash) return;
+  if (hadWork) tell("The link has replaced your earlier work. Undo brings that back.");
   act("follow", location.hash.slice(1));
   history.replaceState(null, "", location.href.split("#")[0]); // Or a reload would start again.
 }
@@ -355,9 +359,10 @@ async function begin() {
     byId("progress").setAttribute("value", String(share)),
   );
   await python.ready;
-  await act("start", JSON.parse(kept("work") ?? "{}"));
-  followLink();
-  window.onhashchange = followLink;
+  const saved = kept("work");
+  await act("start", JSON.parse(saved ?? "{}"));
+  followLink(Boolean(saved));
+  window.onhashchange = () => followLink();
   window.onpagehide = () => {
     if (document.body.ariaBusy === "true") keep("work", JSON.stringify({ ...work, ...typed }));
   };

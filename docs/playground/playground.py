@@ -103,8 +103,10 @@ class Playground:
         outdated = {"plot", "against"}
         if changes.keys() & {"x", "y", "shape"}:
             outdated |= {"formula"}
-        if changes.keys() & {"x", "y", "formula", "mode", "text", *READING}:
+        if changes.keys() & {"x", "y", "formula", "text", *READING}:
             outdated |= {"window", "chosen", "reveal", *HANDLES}
+        if "mode" in changes:
+            outdated |= {"chosen", "reveal"}
         if changes.keys() & {"text", *READING}:
             outdated |= {"aside"}
         if any(key.startswith("at.") for key in changes) and not self.analysis.is_guessing:
@@ -115,6 +117,9 @@ class Playground:
             old, new = (text.partition("\n")[0] for text in (self.work["text"], changes["text"]))
             if self.work["file"] or old != new:
                 outdated |= set(READING)
+            else:
+                rows = sorted(self.analysis.aside_in(changes["text"]))
+                changes = {"aside": " ".join(map(str, rows)), **changes}
         elif self.work["file"] and changes.keys() & READING:
             outdated |= {"text"}
         if changes.get("formula"):
@@ -232,6 +237,7 @@ class Playground:
         try:
             self._show_table(view)
             model = analysis.model
+            analysis.follow_formula()
             if not analysis.is_hidden:
                 view["inputs"] = "".join(views.prediction_inputs(model))
                 view["prediction"], predicted = views.prediction(analysis)
@@ -272,7 +278,8 @@ class Playground:
         points = list((analysis.points or {}).values())
         if predicted:
             typed = pr.Table({"x": [work[f"at.{analysis.plotted[0]}"]]})
-            predicted = (typed.describe()["x"]["mean"], *predicted)  # Read as the model read it.
+            x = typed._dataset.numbers("x").column[0]  # Read as the model read it.
+            predicted = (float(x), *predicted)
         # The axes then hold still, or a point would run away from the hand that drags it.
         if not work["window"] or (work["x"], work["y"]) != analysis.plotted:
             work["x"], work["y"] = analysis.plotted
@@ -304,6 +311,8 @@ class Playground:
         return {"link": link}
 
     def report(self) -> dict[str, str]:
+        if self.analysis.is_hidden:
+            return {"refusal": "The report would give the best line away. Show that first."}
         try:
             report = views.report(self.analysis)
         except pr.RegressionError:

@@ -7,6 +7,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from html import escape, unescape
 from itertools import groupby
 from typing import Any
@@ -26,6 +27,7 @@ _OPTION = re.compile(
     rf"""<[^>]*>|"[^"<]*"|(?P<verb>\b[Pp]ass )?--(?P<name>{_NAMES})\b"""
     rf"(?:[ =](?P<values>{_VALUE}(?: or {_VALUE})*))?"
 )
+_MARKS = {".": "point", ",": "comma"}
 _LONG_EQUATION = 56  # characters
 _VEILED = '<p class="veiled">This would give the best line away. {}</p>'
 
@@ -55,9 +57,9 @@ def with_controls(html: str, as_buttons: bool = True) -> str:
             values = ["no" if match["name"] == "no-header" else "yes"]
         label = READING[key][0]
         choices = [
-            button(f"{label}: {value}", "read_with", key, value)
+            button(f"{label}: {_MARKS.get(value, value)}", "read_with", key, value)
             if as_buttons
-            else escape(f"“{label}: {value}”")
+            else escape(f"“{label}: {_MARKS.get(value, value)}”")
             for value in values
         ]
         verb = {"Pass ": "Choose ", "pass ": "choose "}.get(match["verb"], "")
@@ -156,10 +158,11 @@ def prediction(analysis: Analysis) -> tuple[str, tuple[float, ...]]:
         return "", ()
     with warnings.catch_warnings(record=True) as cautions:
         warnings.simplefilter("always", pr.RegressionWarning)
-        try:
+        found = (math.nan,) * 3
+        with suppress(pr.RegressionError):
             (found,) = model.interval(values, "confidence" if model.robust else "prediction")
-        except pr.RegressionError:
-            return message("The model cannot take that. Type a value like the data's.", "note"), ()
+    if math.isnan(found[0]):
+        return message("The model cannot take that. Type a value like the data's.", "note"), ()
     fit, lower, upper = (significant(value, 5) for value in found)
     words = f"<b>{escape(analysis.plainly(model.response))} ≈ {fit}</b>"
     if math.isfinite(found[1]):

@@ -13,11 +13,12 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from typing import Any
 
 import pureregress as pr
-from pureregress.formulas.syntax import spelled
+from pureregress.formulas.syntax import names_in, parse_formula, spelled
 from pureregress.models.result import unquoting
 from pureregress.tables.text.source import WORKBOOK_SIGNATURES
 
@@ -109,10 +110,10 @@ class Analysis:
         """The names and the rows, written in the plainest way."""
         columns = []
         for name in self.table._dataset.names:  # With any column of row names.
-            try:
-                values = list(map(cell, self.table[name]))
-            except pr.RegressionError:  # A bad cell stays as it was typed.
-                values = list(self.table._dataset.field(name).cells())
+            values = self.table._dataset.field(name).cells()
+            is_id = all(map(str.isdigit, values)) and not self.work["date_format"]  # Such as 007.
+            with suppress(pr.RegressionError):  # A bad cell stays as it was typed.
+                values = values if is_id else list(map(cell, self.table[name]))
             columns.append([name if name in self.table.columns else "", *values])
         # An empty row would be passed over, and so move those after it.
         return [list(row) if any(row) else ["NA"] * len(row) for row in zip(*columns)]
@@ -133,6 +134,9 @@ class Analysis:
                 'stand between them already, pass --separator ",".'
             )
 
+        if not {x, y} <= {*names, ""}:  # They were chosen for another table.
+            x = y = ""
+
         def first(columns: Iterable[str], taken: str) -> str:
             free = [name for name in columns if name != taken]
             return next((name for name in free if not self._is_text(name)), free[0])
@@ -145,6 +149,18 @@ class Analysis:
         """The positions of the rows that are set aside."""
         rows = {int(word[:9]) for word in self.work["aside"].split() if word.isdecimal()}
         return {row for row in rows if row < len(self.table)}
+
+    def aside_in(self, text: str) -> set[int]:
+        """The same rows in an edited text, but for any that were themselves edited."""
+        old, new = (
+            [line for line in each.splitlines() if line] for each in (self.work["text"], text)
+        )
+        rows = {int(word[:9]) for word in self.work["aside"].split() if word.isdecimal()}
+        first = 1  # The position of the first row among those lines.
+        with suppress(pr.RegressionError, IndexError):
+            first = sum(map(bool, self.work["text"].splitlines()[: self.line_of(0) - 1]))
+        same = SequenceMatcher(None, old, new).get_matching_blocks() if rows else []
+        return {row + b - a for a, b, size in same for row in rows if a <= first + row < a + size}
 
     @cached_property
     def kept(self) -> list[int]:
@@ -169,6 +185,10 @@ class Analysis:
             return pr.lm(self.typed_formula, table, robust=robust)
         x, y = self.axes
         degree = 2 if self.work["shape"] == "quadratic" and not self.is_guessing else None
+        if degree and self._is_text(x):
+            raise pr.RegressionError(
+                f"A quadratic needs numbers, and {x} holds words. Choose Line."
+            )
         return pr.lm(f"{spelled(y)} ~ {spelled(x)}", table, robust=robust, degree=degree)
 
     @cached_property
@@ -178,6 +198,15 @@ class Analysis:
     def plainly(self, text: str) -> str:
         """The text without the backticks that a formula needs around a name such as "Rent (€)"."""
         return unquoting(self.table.columns)(text)
+
+    def follow_formula(self) -> None:
+        """Show its columns in the lists of x and y, which the other buttons go by."""
+        response = names_in(parse_formula(self.model.formula)[0])
+        if self.typed_formula and self.model.predictors:
+            columns = self.table._dataset
+            x, y = next(iter(self.model.predictors)), response[0]
+            if x in columns and y in columns:
+                self.work["x"], self.work["y"] = (columns.names[columns.index(n)] for n in (x, y))
 
     @cached_property
     def plotted(self) -> tuple[str, ...]:

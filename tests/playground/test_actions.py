@@ -90,6 +90,48 @@ def test_choosing_y_for_x_swaps_them():
     assert visitor.reads("readout").startswith("x = ")
 
 
+def test_another_table_that_shares_a_name_is_not_fitted_backwards():
+    visitor = Visitor(LINE)
+    visitor.act("edit", {"text": LINE.replace("x,y", "day,x")})
+    assert re.match("x = .*·day", visitor.reads("readout"))
+
+
+def test_a_point_stays_aside_while_other_lines_are_typed():
+    visitor, text = Visitor(LINE, aside="3"), LINE.replace("1,2\n", "0,1\n1,2\n")
+    for typed in (text, text + "6,?x", text + "6,8"):
+        visitor.act("edit", {"text": typed})
+    assert pr.fit([0, 1, 2, 3, 5, 6], [1, 2, 3, 5, 7, 8]).equation in visitor.reads("readout")
+
+
+def test_the_buttons_follow_the_columns_of_a_formula():
+    visitor = Visitor(pr.example("rent").to_csv())
+    visitor.act("edit", {"formula": "log(area) ~ walk + district"})
+    visitor.act("edit", {"shape": "quadratic"})
+    assert re.match("area = .*·walk²", visitor.reads("readout"))
+
+
+@pytest.mark.parametrize("typed", ["-", ".", "?", "NA"])
+def test_half_a_number_to_predict_at_gets_a_note(typed):
+    visitor = Visitor(LINE)
+    visitor.act("edit", {"at.x": typed})
+    assert "cannot take that" in visitor.reads("prediction") and visitor.drawn("point")
+
+
+def test_a_guess_outlasts_a_look_at_the_fit_and_no_report_gives_that_away():
+    visitor = Visitor(LINE, mode="guess", left="3", right="6")
+    guess = visitor.reads("readout")
+    assert "give the best line away" in visitor.act("report")["refusal"]
+    visitor.act("edit", {"mode": ""})
+    visitor.act("edit", {"mode": "guess"})
+    assert visitor.reads("readout") == guess
+
+
+def test_a_drag_keeps_the_zeros_of_an_id():
+    visitor = Visitor("id,x,y\n007,1,2\n008,2,3\n010,3,7\n", x="x", y="y")
+    visitor.act("drag", "1", [300, 200])
+    assert "\n007,1,2\n" in visitor.work["text"]
+
+
 def test_a_whole_drag_is_undone_at_once():
     visitor = Visitor(LINE)
     for a in (200, 250, 300):
@@ -146,7 +188,7 @@ def test_a_formula_of_other_columns_moves_the_axes():
     ("text", "expected"),
     [
         ('Fix it, or pass --missing "a <b>".', "Fix it, or choose Missing marks: a <b>."),
-        ('Pass --decimal "." or ",".', "Choose Decimal mark: . or Decimal mark: ,."),
+        ('Pass --decimal "." or ",".', "Choose Decimal mark: point or Decimal mark: comma."),
         ("pass --skip 2 --no-header.", "choose Lines to skip: 2 Header: no."),
         ("--sheet chooses among them", "“Sheet” (under Data) chooses among them"),
         ('"--skip 2" is not a number', '"--skip 2" is not a number'),

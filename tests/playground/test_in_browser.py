@@ -194,6 +194,15 @@ def test_a_reload_and_a_link_keep_the_work_and_text_stays_text(visit):
     assert name in settled(page).inner_text("#readout")
     assert page.input_value("#code") == "# my secret"
 
+    other_tab = page.context.new_page()
+    other_tab.route("https://school.test/", lambda route: route.fulfill(path=PAGE))
+    other_tab.goto("https://school.test/#text=u,v%0A1,2%0A2,5%0A3,6")
+    assert "v = " in settled(other_tab).inner_text("#readout")
+    assert "Undo brings" in other_tab.inner_text("#notice")
+    other_tab.close()
+    page.reload()
+    assert name in settled(page).inner_text("#readout")
+
     pupil = visit(link)
     for tab in ("Summary", "Working", "Checks", "Data"):
         open_tab(pupil, tab)
