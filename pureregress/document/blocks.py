@@ -120,6 +120,8 @@ class Picture(NamedTuple):
 class GraphPaper(Picture):
     """An empty grid to plot on, which even a format without figures has to draw."""
 
+    axes: tuple[tuple[str, range], tuple[str, range]]  # The name and the rulings of x, and of y.
+
 
 # A string is a paragraph.
 Block = Union[str, Title, Heading, Lines, Highlight, Code, Equation, Grid, Picture]

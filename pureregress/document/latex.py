@@ -31,8 +31,8 @@ _OTHER_SCRIPTS = r"""% pdfLaTeX shows only the code of a letter that is not Lati
   \newfontfamily{\otherscripts}{Noto Sans CJK JP}
   \renewcommand{\glyph}[1]{{\otherscripts\iffontchar\font"#1 \char"#1\relax\else[U+#1]\fi}}}{}\fi
 """
-_GRAPH_PAPER = r"""{\setlength{\unitlength}{5mm}\begin{picture}(26,14)\linethickness{0.1pt}
-\multiput(0,0)(1,0){27}{\line(0,1){14}}\multiput(0,0)(0,1){15}{\line(1,0){26}}\end{picture}}"""
+_GRID_WIDTH, _GRID_HEIGHT = 130, 60  # mm
+
 _ESCAPES = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "`": r"\textasciigrave{}", "'": r"\textquotesingle{}", '"': r"\textquotedbl{}",
@@ -69,10 +69,31 @@ def _written(block: Block) -> str:
     if isinstance(block, Grid):
         return _table(block)
     if isinstance(block, GraphPaper):
-        return _GRAPH_PAPER
+        return _graph_paper(block)
     if isinstance(block, Picture):  # An image would have to be a second file.
         return ""
     return _words(block)
+
+
+def _graph_paper(paper: GraphPaper) -> str:
+    (across, xs), (up, ys) = paper.axes
+    parts = [
+        rf"\put({_GRID_WIDTH / 2},-9){{\makebox(0,0){{{_text(across)}}}}}",
+        rf"\put(0,{_GRID_HEIGHT + 4}){{\makebox(0,0){{{_text(up)}}}}}",
+    ]
+    for k, x in enumerate(xs):
+        at = f"{k * _GRID_WIDTH / (len(xs) - 1):.2f}"
+        parts.append(rf"\put({at},0){{\line(0,1){{{_GRID_HEIGHT}}}}}")
+        parts.append(rf"\put({at},-3){{\makebox(0,0){{{x}}}}}")
+    for k, y in enumerate(ys):
+        at = f"{k * _GRID_HEIGHT / (len(ys) - 1):.2f}"
+        parts.append(rf"\put(0,{at}){{\line(1,0){{{_GRID_WIDTH}}}}}")
+        parts.append(rf"\put(-2,{at}){{\makebox(0,0)[r]{{{y}}}}}")
+    size = f"({_GRID_WIDTH + 10},{_GRID_HEIGHT + 18})(-10,-11)"
+    start = (
+        rf"{{\setlength{{\unitlength}}{{1mm}}\small\begin{{picture}}{size}\linethickness{{0.1pt}}"
+    )
+    return "\n".join([start, *parts, r"\end{picture}}"])
 
 
 def _table(grid: Grid) -> str:

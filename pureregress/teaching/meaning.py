@@ -198,12 +198,13 @@ def _curve(result: Result, text: str, is_alone: bool) -> Iterator[str]:
     columns = zip(design.plain, result.plain_coefficients)
     terms = [(dict(each.powers)[text], b) for each, b in columns if text in dict(each.powers)]
     first, last = (Fraction(sum(k * b * x ** (k - 1) for k, b in terms)) for x in (low, high))
-    words, size = _step_of(result, node)
+    unit = unit_for(*result.ranges[node.value]) if _is_date(result, node) else ""
+    size, per = (UNITS[unit], f", per {unit}") if unit else (1, "")
     ends = [
         f"{_about(slope * size)} at {text} = {_shown(result, node, x)}"
         for slope, x in [(first, low), (last, high)]
     ]
-    yield f"Where {words}, {design.response.text} changes by about {listed(ends)}."
+    yield f"Its slope is about {listed(ends)}{per}."
     if _degree(design, text) == 2 and first * last < 0:
         turn = low + (high - low) * first / (first - last)  # A parabola's slope is a line.
         extreme = "highest" if first > 0 else "lowest"

@@ -5,11 +5,12 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from numbers import Integral
 from typing import Any, NamedTuple
 
+from ..core import mean
 from ..document import Block, Document, GraphPaper, Grid, Lines, Math, Title, sentence
 from ..document.wording import share, significant
 from ..errors import RegressionError
@@ -145,8 +146,12 @@ class Problem(Document):
         a, b = self._letters
         unknowns = [symbol.format(a=a, b=b) for symbol in self._exercise.unknowns]
         coefficients = zip(unknowns, map(significant, model.coefficients.values()))
+        means = {"x̄": significant(mean(self.x)), "ȳ": significant(mean(self.y))}
         return {
+            **(means if self.kind == "line" else {}),
             **dict(sorted(coefficients)),
+            "SSE": significant(model.sse),
+            "SST": significant(model.sst),
             "R²": share(model.r_squared),
             "x": significant(self._at),
             "ŷ": significant(model.predict(self._at)),
@@ -180,21 +185,19 @@ class Problem(Document):
             "y": self._setting.y_name,
         }
         yield Lines([sentence(task, **values) for task in tasks])
-        yield GraphPaper(self._graph_paper)
+        yield self._graph_paper()
 
-    def _graph_paper(self) -> Figure:
+    def _graph_paper(self) -> GraphPaper:
         """Axes from 0 to past the data, ruled at round steps."""
         step = next(size for size in (5, 10, 20, 50) if max(self.y) < 10 * size)
         xs = range(max(self.x) + 2)
         ys = range(min(0, min(self.y) // step * step), max(self.y) + step + 1, step)
-        return Figure(
-            *(Reference(x=x) for x in xs[1:]),
-            *(Reference(y=y) for y in ys[1:]),
-            xlim=(xs[0], xs[-1]),
-            ylim=(ys[0], ys[-1]),
-            xlabel=self._setting.x_name,
-            ylabel=self._setting.y_name,
-        )
+        across, up = self._setting.x_name, self._setting.y_name
+        rules = [*(Reference(x=x) for x in xs[1:]), *(Reference(y=y) for y in ys[1:])]
+        limits = {"xlim": (xs[0], xs[-1]), "ylim": (ys[0], ys[-1])}
+        paper = GraphPaper(partial(Figure, *rules, xlabel=across, ylabel=up, **limits))
+        paper.axes = (across, xs), (up, ys)
+        return paper
 
     def _story(self) -> str:
         return self._setting.story.format(n=len(self.x))

@@ -29,6 +29,7 @@ _DIGITS_TO_FINISH = 3  # A number that ends within so many more is shown in full
 _MOST_GUARD_DIGITS = 60
 _LONGEST_UNCUT = 20  # rows
 _FIRST_ROWS, _LAST_ROWS = 5, 3
+_TAKEN = frozenset("enprtwxy")
 
 
 class Letters(NamedTuple):
@@ -43,10 +44,11 @@ class Letters(NamedTuple):
         pair = given if isinstance(given, (list, tuple)) else ()
         found = [re.fullmatch(_LETTER, unicodedata.normalize("NFKC", str(each))) for each in pair]
         letters = [own[1] + (own[2] and subscript(int(own[2]))) for own in found if own]
-        if len(pair) != 2 or len(set(letters)) != 2 or {"x", "y"}.intersection(letters):
+        if len(pair) != 2 or len(set(letters)) != 2 or not _TAKEN.isdisjoint(letters):
             raise RegressionError(
                 "Give two different letters, for the slope and then the intercept, such as b and "
-                f"a, or b1 and b0. Neither may be x or y. These are {given!r}."
+                f"a, or b1 and b0. The working itself uses {', '.join(sorted(_TAKEN))}, so add a "
+                f"digit to any of those. These are {given!r}."
             )
         return cls(*letters)
 

@@ -102,8 +102,12 @@ def _in_a_line() -> Iterator[Slip]:
     one_average = "Only one of the slope's two sums was divided by n. Divide both, or neither."
     yield in_slope(one_average, lambda s: s.slope * s.n)
     yield in_slope(one_average, lambda s: s.slope / s.n)
-    yield in_slope("This is the slope of x on y. Divide by Σx², not Σy².", lambda s: s.sxy / s.syy)
-    yield in_slope("The slope is upside down. It is Σxy / Σx².", lambda s: s.sxx / s.sxy)
+    yield in_slope(
+        "This is the slope of x on y. Divide by Σ(x − x̄)², not Σ(y − ȳ)².", lambda s: s.sxy / s.syy
+    )
+    yield in_slope(
+        "The slope is upside down. Σ(x − x̄)² goes below the line.", lambda s: s.sxx / s.sxy
+    )
     yield in_slope(
         "This is the correlation. The slope is r·sy / sx.", lambda s: correlation(s.x, s.y)
     )

@@ -70,7 +70,7 @@ def test_a_power_trendline_is_read_in_percentages():
 def test_a_parabola_has_its_slopes_at_the_ends_and_its_turn(right):
     xs = range(11)
     _, text = aloud(f"y ~ {right}", {"x": xs, "y": [20 - (x - 4) ** 2 for x in xs]})
-    assert "by about 8 at x = 0 and -12 at x = 10. It is highest at x = 4." in text
+    assert "Its slope is about 8 at x = 0 and -12 at x = 10. It is highest at x = 4." in text
     assert "average y of 4." in text
 
 

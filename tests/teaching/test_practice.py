@@ -37,6 +37,8 @@ def test_small_numbers_give_round_answers_and_an_imperfect_fit(problems, kind):
         assert [answers[symbol] for symbol in symbols] == right.b
         assert answers["ŷ"] == sum(b * answers["x"] ** k for k, b in enumerate(right.b))
         assert x[0] < answers["x"] < x[-1]
+        assert float(answers["SSE"]) == pytest.approx(right.sse, rel=1e-5)
+        assert answers.get("x̄", oracle.mean(x)) == oracle.mean(x)
 
 
 def test_a_seed_gives_the_problem_that_it_always_has(problems):
@@ -113,7 +115,9 @@ def test_a_size_that_cannot_be_worked_by_hand_is_refused():
 def test_a_sheet_has_a_grid_and_asks_what_the_slope_means():
     problem = pr.practice("line", 3)
     assert "what the slope means for weeks and height" in str(problem) and "┼" in str(problem)
-    assert "<svg" in problem.render("html") and r"\multiput" in problem.render("latex")
+    assert "<svg" in problem.render("html")
+    grid = problem.render("latex").partition(r"\begin{picture}")[2]
+    assert all(f"{{{label}}}" in grid for label in ("weeks", "height", 13, 50))
 
 
 def test_a_textbooks_letters_are_used_all_through():
@@ -125,7 +129,9 @@ def test_a_textbooks_letters_are_used_all_through():
     assert "b₀ = ȳ − b₁·x̄" in command("explain", "cars", "--letters", "b1", "b0").stdout
 
 
-@pytest.mark.parametrize("letters", [("a", "a"), ("x", "b"), "ab", ("a", "$"), ("a", "b", "c")])
+@pytest.mark.parametrize(
+    "letters", [("a", "a"), ("x", "b"), ("r", "t"), "ab", ("a", "$"), ("a", "b", "c")]
+)
 def test_letters_that_would_mislead_are_refused(letters):
     with pytest.raises(pr.RegressionError, match="two different letters"):
         pr.practice("line", 3, letters=letters)
