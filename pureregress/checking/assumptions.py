@@ -86,7 +86,9 @@ def is_sorted_by_y(fit: Trial) -> bool:
             ups, downs = _ups_and_downs(y, is_within)
             order = max(ups, downs) / (ups + downs or 1)
             others = (max(_ups_and_downs(x, is_within)) / steps for x in numbers)
-            if order >= _SORTED and all(other < order for other in others):
+            # A y that is constant within the groups is not sorted by them.
+            has_moves = steps == fit.n - 1 or ups + downs >= steps / 4
+            if has_moves and order >= _SORTED and all(other < order for other in others):
                 return True
     return False
 
@@ -256,7 +258,7 @@ def collinearity(fit: Trial) -> Fault | None:
     }
     weakest = min(reversed(sizes), key=sizes.__getitem__, default="")
     if weakest and sizes[weakest] < 2:
-        step = f"{weakest} adds the least. Leave it out, unless you need to hold it fixed."
+        step = f"{weakest} adds little. Leave it out, unless you need to hold it fixed."
         remedy = Remedy(design.formula_with([term for term in design.terms if term != weakest]))
     else:  # Leaving out a term that matters would bias the others.
         step = "Neither is plainly spare, so keep them, and do not read much into any one alone."

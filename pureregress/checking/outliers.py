@@ -103,8 +103,15 @@ def standing_apart(fit: Trial, rows: list[int]) -> list[int]:
     ranked = sorted(zip(_misses(fit, rest, rows), rows), reverse=True)
     farthest = max([*map(abs, rest.residuals), *_misses(fit, rest, others)])
     sizes = [*(max(size, farthest) for size, _ in ranked), farthest]
-    gaps = [k for k in range(1, len(sizes)) if sizes[k - 1] > _APART * sizes[k]]
+    # Far out in x, a growing spread makes wide gaps of its own.
+    is_far = any(_is_far_in_x(fit, each) for each in fit.measures if each.row in rows)
+    apart = _APART if is_far else _APART - 1
+    gaps = [k for k in range(1, len(sizes)) if sizes[k - 1] > apart * sizes[k]]
     return [row for _, row in ranked[: max(gaps, default=0)]]
+
+
+def _is_far_in_x(fit: Trial, row: RowMeasures) -> bool:
+    return row.leverage >= min(3 * len(fit.solution.kept) / fit.n, 0.5)
 
 
 def _misses(fit: Trial, rest: Trial, rows: Collection[int]) -> list[float]:
@@ -120,8 +127,7 @@ def about_rows(fit: Trial, rows: list[int]) -> Fault:
     measures = fit.measures_of(fit.some(rows[:_MOST_ONE_BY_ONE]))
     worst, rows, is_one = rows[0], sorted(rows), len(rows) == 1
     names, them = named(fit.result, rows), "it" if is_one else "them"
-    far_in_x = min(3 * len(fit.solution.kept) / fit.n, 0.5)
-    if any(row.leverage >= far_in_x and row.cooks_distance > _LARGE_DISTANCE for row in measures):
+    if any(_is_far_in_x(fit, row) and row.cooks_distance > _LARGE_DISTANCE for row in measures):
         kind, seen = "influence", f"{'pulls' if is_one else 'pull'} the fit away from the others"
     else:
         kind, seen = "outlier", f"{'lies' if is_one else 'lie'} far from the fit of the others"
@@ -189,7 +195,7 @@ def caution_about(fit: Trial) -> str:
     part, solution = fit.influence(fit.some(row.row for row in able)), fit.solution
     errors, kept = part.e * part.w if part.w else part.e, set(solution.kept)
     moves = []
-    for text, k in fit.slopes.items():
+    for text, k in _straight_terms(fit).items():
         # Without a row, b changes by (XᵀX)⁻¹·x·w·e / (1 − h), which takes no new fit.
         inverse = Column.of([solution.inverse(k, j) if j in kept else 0 for j in range(solution.y)])
         b, changes = solution.b[k], part.x.times(inverse) * errors
@@ -207,6 +213,15 @@ def caution_about(fit: Trial) -> str:
             f"{named(fit.result, [able[0].row])} has a large Cook's distance, {roughly(distance)}."
         )
     return ""
+
+
+def _straight_terms(fit: Trial) -> dict[str, int]:
+    """The slopes, and those in an interaction too. A curve's coefficients mean nothing alone."""
+    plain = fit.design.plain
+    curved = {text for column in plain for text, power in column.powers if power > 1}
+    numeric = [k for k in fit.solution.kept if plain[k].powers]
+    straight = [k for k in numeric if curved.isdisjoint(dict(plain[k].powers))]
+    return {**{fit.design.names[k]: k for k in straight}, **fit.slopes}
 
 
 def lone_support(fit: Trial) -> Fault | None:

@@ -188,7 +188,8 @@ def _rows_of_table(x: list[Any], y: list[Any], weights: Any) -> tuple[Frame, Row
     intake = take_in(Formula("y ~ I(x)"), as_dataset({"x": x, "y": y}), weights, None)
     if not intake.frame.size:
         raise no_rows(intake.record)
-    return intake.frame, intake.record
+    numbers = {"x": intake.frame.numbers["x"], **intake.frame.numbers}  # The order of `table()`.
+    return intake.frame._replace(numbers=numbers), intake.record
 
 
 def table_for(data: Any, weights: Any, y_error: Any = None) -> Dataset:

@@ -230,6 +230,34 @@ def test_a_row_that_moves_a_slope_by_a_third_is_never_passed_over(weights):
     assert model.check().headlines() == [f"Caution: {moved}"] and moved in str(model.check())
 
 
+def test_a_row_that_moves_a_slope_in_an_interaction_is_not_passed_over():
+    x, y = [1, 3, 2, 4, 5, 7, 6, 8, 9, 16], [3, 5, 1, 2, 7, 9, 4, 5, 9, 7]
+    data = {"x": x + x[:9], "y": y + [12 - each for each in y[:9]], "g": ["a"] * 10 + ["b"] * 9}
+    assert "Row 9 (from 0) moves the slope of x" in pr.lm("y ~ x * g", data).check().headlines()[0]
+
+
+def test_one_wild_row_is_not_taken_for_the_tail_of_a_series(rng):
+    x, drift, y = [rng.uniform(1, 9) for _ in range(240)], 0, []
+    for each in x:
+        drift = 0.6 * drift + rng.gauss(0, 0.8)
+        y.append(each - 20 + drift)
+    x[100], y[100] = 5, -15 + 3.5 * max(map(abs, pr.fit(x, y).residuals))
+    assert kinds(pr.fit(x, y))[0] == "outlier"
+
+
+def test_rows_that_repeat_are_not_taken_for_sorted(rng):
+    x = [rng.uniform(1, 9) for _ in range(60)]
+    pairs = [(u, u + rng.gauss(0, 1)) for u in x]
+    rows = [pair for pair in pairs for _ in range(3)]
+    rows.append((rows[-1][0], rows[-1][1] + 0.1))
+    assert kinds(pr.fit(*zip(*rows)))[:1] == ["dependence"]
+
+
+def test_a_weighted_fit_keeps_x_before_y_in_its_table():
+    model = pr.fit([1, 2, 3, 5], [2, 3, 7, 9], weights=[1, 2, 3, 1])
+    assert model.table().columns[:3] == ["x", "y", "weights"]
+
+
 def test_the_headlines_leave_the_tests_and_the_unusual_rows_for_later(rng, monkeypatch):
     for name in ("durbin_watson", "breusch_pagan", "most_unusual"):
         monkeypatch.delattr(f"pureregress.checking.checkup.{name}")
