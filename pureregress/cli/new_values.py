@@ -109,6 +109,8 @@ def measured_weights(
     both = [*given.names, *measured.names], [*given.fields, *measured.fields]
     selection = Selection(Dataset(*both, given.origin))
     selection.read(weighting)
+    if selection.missing():
+        raise RegressionError("--at has a missing value. Give numbers.")
     return floats(selection.frame(weighting).weights or Column([]))
 
 

@@ -44,15 +44,14 @@ def check_constants(node: Node, table: Dataset) -> None:
             )
 
 
-def clock_times(node: Node, table: Dataset) -> dict[tuple[str, str], str]:
+def clock_times(node: Node, table: Dataset) -> dict[str, str]:
     """What each time of day in a condition means. That changes once its column passes midnight."""
     meanings = {}
     for comparison in node.walk():
         for name in names_in(comparison)[:1] if comparison.kind == "==" else ():
             if table.field(name).kind() == DATE and not table.field(name).time_style().has_days:
                 for k, value in _constants(comparison, table):
-                    question = f"the meaning of {comparison.parts[k].text}"
-                    meanings[name, question] = table.field(name).time_style().text(value)
+                    meanings[comparison.parts[k].value] = table.field(name).time_style().text(value)
     return meanings
 
 

@@ -156,7 +156,7 @@ class Condition:
             )
             raise pointing(self.text, right.at, problem)
 
-    def clock_times(self) -> dict[tuple[str, str], str]:
+    def clock_times(self) -> dict[str, str]:
         return clock_times(self.node, self.table)
 
     def misspellings(self) -> Iterator[Notice]:

@@ -172,12 +172,22 @@ def _with_times_as_fitted(result: Result, new: Dataset) -> Dataset:
     """A time in text has the zone and the order of its column, and may lie past its midnight."""
     for name in filter(new.__contains__, result.record.dates):
         if (text := new.field(name).as_typed()) and text.kind() == DATE:
-            if result.given_data is not None:
-                fitted = result.given_data.field(name)
-            else:  # Only the zone is still known.
-                fitted = TextField.of([result.time_style(name).text(0)])
+            fitted = _column_of_times(result, name)
             new = with_column(new, new.names[new.index(name)], fitted.more(text))
     return new
+
+
+def _column_of_times(result: Result, name: str) -> Field:
+    """The one that was fitted. If that is gone, one with its zone and its span will do."""
+    if result.given_data is not None:
+        return result.given_data.field(name)
+    style = result.time_style(name)
+    stand_in = TextField.of([style.text(0).replace("00:00:00", "00:00")])
+    stand_in.numbers()
+    if name in result.ranges and "midnight" in (notice.kind for notice in result.record.notices):
+        low, high = map(Fraction, result.ranges[name])
+        stand_in.format.dates.clock.span = (low, high) if low < 0 or high >= 1 else None
+    return stand_in
 
 
 def _by_name(new: Any, predictors: Sequence[str]) -> Mapping[Any, Any] | None:

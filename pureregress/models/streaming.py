@@ -167,8 +167,8 @@ def batch_of(
         for name in [*frame.numbers, *frame.labels]
         for question, answer in table.field(name).conventions().items()
     }
-    if condition:
-        conventions |= condition.clock_times()
+    if condition:  # These belong to no column.
+        conventions |= {("", time): meaning for time, meaning in condition.clock_times().items()}
     counts_rows = whole is not given or (condition and condition.row_numbers)
     numbering = _numbering(whole.origin) if counts_rows else None
     batch = SummedBatch(plan, None, record, {}, {}, conventions, curve, degree, numbering, y_error)
@@ -225,6 +225,11 @@ def _mismatch(first: SummedBatch, second: SummedBatch) -> str:
             return f"midnight may lie between their times in {name}. Give each time its date"
     for (name, question), answer in first.conventions.items():
         if (other := second.conventions.get((name, question), answer)) != answer:
+            if not name:
+                return (
+                    f"the times pass midnight, so '{question}' is {answer} in one and {other} in "
+                    "the other. Write the later, or compare the time of day, as in t %% 1"
+                )
             return (
                 f'in column "{name}", {question} is "{answer}" in one and "{other}" in the other. '
                 "Write the cells of every batch the same way, or read all with the same options"

@@ -130,6 +130,7 @@ def test_a_trend_that_moves_away_is_said_to():
         ("01:00|00:00|23:00", [1, 0, -1]),
         ("10:00|22:00|02:00|12:00|23:00|01:00", [10, 22, 26, 36, 47, 49]),
         ("20:00|22:00|06:00|07:00", [20, 22, 30, 31]),
+        ("09:00|08:00|08:30", [9, 8, 8.5]),
         ("08:00|17:00|07:00|16:00", [8, 17, 7, 16]),
         ("18:00|06:00|23:00|01:00", [18, 6, 23, 1]),
         ("01:00|02:00|22:00", [1, 2, 22]),
@@ -182,6 +183,16 @@ def test_the_library_reads_a_new_time_as_its_column_was_read(cells, new):
         assert model.predict(given) == [1, 2, 3, 4]
 
 
+@pytest.mark.parametrize(("cells", "new"), [(NIGHT, "00:00:00"), ("04:10|05:10|06:10", "06:10")])
+def test_a_model_without_its_table_still_reads_a_time_of_day(cells, new):
+    data = column(cells)
+    for model in (
+        pickle.loads(pickle.dumps(pr.lm("k ~ t", data))),
+        pr.accumulate("k ~ t", data).fit(),
+    ):
+        assert model.predict(new) == 2
+
+
 def test_a_zoned_column_keeps_its_meaning_as_a_list_and_in_a_pickle():
     data = column(TOKYO)
     model = pr.lm("k ~ t", data)
@@ -192,7 +203,7 @@ def test_a_zoned_column_keeps_its_meaning_as_a_list_and_in_a_pickle():
 def test_a_time_in_a_condition_may_not_change_its_meaning_within_a_stream():
     whole = column("22:00|23:00|00:00|02:00")
     early = pr.accumulate("k ~ t", column("22:00|23:00"), where="t <= '01:00'")
-    with pytest.raises(pr.RegressionError, match='"01:00:00" in one and "25:00:00" in the other'):
+    with pytest.raises(pr.RegressionError, match="is 01:00:00 in one and 25:00:00 in the other"):
         early + pr.accumulate("k ~ t", whole, where="t <= '01:00'")
 
 

@@ -134,6 +134,24 @@ def test_a_blank_in_an_earlier_cell_does_not_shift_the_numbers(text):
         table(text, columns=["y"])
 
 
+def test_a_last_column_of_text_may_open_with_a_number():
+    text = "x y name\n1 2 a.txt\n2 3 my file.txt\n3 5 2024 report.txt\n4 6 - b\n5 7 c.txt\n"
+    assert table(text)["name"][2:4] == ["2024 report.txt", "- b"]
+
+
+@pytest.mark.parametrize("size", [20, 100, 150, 300])
+@pytest.mark.parametrize("label", ["", "r{},"])
+def test_columns_that_count_are_not_subtotals(size, label):
+    rows = "".join(f"{label.format(k)}{k},{2 * k}\n" for k in range(1, size + 1))
+    assert len(table(f"{label.format('')}x,y\n{rows}")) == size
+
+
+@pytest.mark.parametrize("foot", ["3.5,11.2\n21000,67000\n", "21000,67000\n3.5,11.2\n"])
+def test_sums_and_means_are_refused_under_a_long_table(foot):
+    with pytest.raises(pr.RegressionError, match="lines 6002 and 6003"):
+        table("x,y\n" + SIX * 1000 + foot)
+
+
 def test_a_remark_may_follow_a_column_that_starts_with_gaps():
     assert table("x y z\n1 2 ---\n2 3 ---\n3 5 ---\n4 6 7.5 Provisional\n")["y"] == Y
 
@@ -145,6 +163,9 @@ def test_the_decimal_option_leaves_the_numbers_of_json_as_they_are():
 
 def test_yen_have_no_decimals():
     assert table('x,y\n1,"¥4,300"\n2,"¥9,600"\n')["y"] == [4300, 9600]
+    assert table("x;y\n1,5;¥1.200\n2,5;¥950\n", decimal=",")["y"] == [1200, 950]
+    with pytest.raises(pr.RegressionError, match="ambiguous"):
+        table("x;y\n1,5;¥1.200\n2,5;¥950\n")["y"]
 
 
 SIX = "1,12\n2,9\n3,14\n4,10\n5,13\n6,9\n"

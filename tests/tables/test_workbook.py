@@ -407,6 +407,7 @@ SHARED = '<f t="shared" si="0">SUM(A2:A4)</f>', '<f t="shared" si="0"/>'
         ([9, ("_xlfn.STDEV.S(B2:B4)", 2.6)], 3),
         ([("SLOPE(B2:B4,A2:A4)", 2.5), ("INTERCEPT(B2:B4,A2:A4)", -1)], 3),
         ([4, ("AVERAGE(B3:B4)", 5)], 4),
+        ([4, ("SLOPE(E2:E4,$D$2:$D$4)", 5)], 4),
         ([("MAX(A$2:A4)+1", 4), 8], 4),
         ([4, ("SUM(A2:A4)", 6)], 4),
         ([4, 8, ("SUM(C2:C4)", 0)], 4),

@@ -27,7 +27,8 @@ Summaries = dict[int, dict[int, range]]
 _SUMMARY = (
     r"(?:ROUND\(|IFERROR\(|_xlfn\.)*(?:SUM|AVERAGE|SUBTOTAL|AGGREGATE|MEDIAN|MIN|MAX|COUNT|STDEV|VAR"
     r"|(?P<of_two>SLOPE|INTERCEPT|RSQ|CORREL|STEYX))[A-Z.]*\((?:\d+, ?)*\$?(?P<column>[A-Z]+)\$?"
-    r"(?P<top>\d+):\$?(?P=column)\$?(?P<bottom>\d+)(?(of_two),[$:\w ]+)\)(?:.*\)|/.*)?"
+    r"(?P<top>\d+):\$?(?P=column)\$?(?P<bottom>\d+)"
+    r"(?(of_two), ?\$?(?P<other>[A-Z]{1,3})[$:\w]+)\)(?:.*\)|/.*)?"
 )
 
 _SECOND = 1000  # Excel keeps time to the millisecond.
@@ -107,7 +108,7 @@ class CellReader:
         """The other rows that a formula is a statistic of, or that all the cells in it are."""
         if found := ":" in formula and re.fullmatch(_SUMMARY, formula):
             rows = range(int(found["top"]), int(found["bottom"]) + 1)
-            is_own = found["of_two"] or _column_number(found["column"]) == column
+            is_own = column in map(_column_number, filter(None, found.group("column", "other")))
             return rows if is_own and number not in rows else range(0)
         cells = re.findall(r"\b([A-Z]{1,3})\$?(\d+)\b(?!\()", formula) if self.summaries else []
         if not cells or any(_column_number(letters) != column for letters, _ in cells):

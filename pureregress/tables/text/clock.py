@@ -17,8 +17,8 @@ class Clock:
     """The times of one column, a part after another.
 
     A step of 18 hours or more passes midnight, if the times are a log: either they never go back
-    otherwise, or all other steps are within 6 hours. So does the only step back, if no time after
-    it reaches the first. Any others are times of day in no order.
+    otherwise, or all other steps are within 6 hours. So does the only step back, of over 12 hours,
+    if no time after it reaches the first. Any others are times of day in no order.
     """
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Clock:
         is_rising = not self.span and min(steps) >= 0
         is_long = ((3 * day - 1) // 4).__lt__
         turns = [] if is_rising else list(compress(count(), map(is_long, map(abs, steps))))
-        if not (is_rising or turns or self.span) and self._has_one_night(times, steps):
+        if not (is_rising or turns or self.span) and self._has_one_night(times, steps, day):
             turns = [steps.index(min(steps))]
         days, counted = int(self._last // 1), list[int]()
         for row, end in zip([None, *turns], [*turns, len(values)]):
@@ -59,10 +59,11 @@ class Clock:
         self._last = times[len(times) - 1]
         return times
 
-    def _has_one_night(self, times: Column, steps: list[int]) -> bool:
+    def _has_one_night(self, times: Column, steps: list[int], day: int) -> bool:
         """As in 21:00, 22:00, 06:00. Two times alone are too few to tell."""
         is_enough = len(times) > 2 or self._last > self._first
-        return is_enough and times[len(times) - 1] < self._first and sum(s < 0 for s in steps) == 1
+        is_one = 2 * min(steps) < -day and sum(step < 0 for step in steps) == 1
+        return is_enough and is_one and times[len(times) - 1] < self._first
 
     def placed(self, times: Column) -> Column:
         """New times of day, each on the day that brings it nearest to those of the column."""

@@ -100,10 +100,10 @@ class ColumnFormat:
             self.mark = "."
         elif shown := next(filter(None, map(marks_shown, texts)), None):
             self.mark = max(".,", key=lambda mark: shown[mark])
-        elif any(sign in texts[0] for sign in "¥円₩"):  # They have no decimals.
-            self.mark = "."
         elif trusts_point or (has_comma and self.file_mark in (".", ",")):
             self.mark = self.file_mark or "."
+        elif has_comma and not self.file_mark and any(sign in texts[0] for sign in "¥円₩"):
+            self.mark = "."  # They have no decimals, so the comma marks thousands.
         return self.mark or OPEN
 
 

@@ -13,6 +13,7 @@ from ...errors import RegressionError
 from ...limits import MAX_CELL_LENGTH
 from ..fields import pack, unpack
 from .cells import MISSING_NUMBER, SPREADSHEET_ERRORS, is_number
+from .kinds import is_word
 from .read_options import BLANKS, WIDE_BLANKS
 
 ROWS_IN_A_BATCH = 4096
@@ -71,10 +72,13 @@ class Splitter:
     """Splits the lines of one file into cells.
 
     Where blanks separate them, the column of number `last` takes the rest of the line.
+    `figures` are the positions of those before it that hold numbers.
     """
 
-    def __init__(self, separator: str, last: int = 0, name: str = "") -> None:
-        self.separator, self.last, self.name = separator, last, name
+    def __init__(
+        self, separator: str, last: int = 0, figures: Sequence[int] = (), name: str = ""
+    ) -> None:
+        self.separator, self.last, self.figures, self.name = separator, last, figures, name
         self.delimiter = "\t" if separator == WIDE_BLANKS else separator
         self.is_aligned = separator in (BLANKS, WIDE_BLANKS)
         self.has_comments = True
@@ -84,8 +88,7 @@ class Splitter:
     def _evened(self, line: str) -> str:
         if self.separator == BLANKS:
             cells, last = line.split(), self.last - 1
-            # A number there was pushed out of its column, by a blank in some cell before it.
-            has_rest = 0 < self.last < len(cells) and not _is_number_or_gap(cells[last])
+            has_rest = 0 < self.last < len(cells) and not self._is_shifted(cells)
             if has_rest and '"' not in "".join(cells[:last]):
                 rest = " ".join(cells[last:])
                 is_quoted = rest[0] == rest[-1] == '"' and rest.count('"') == 2
@@ -94,6 +97,12 @@ class Splitter:
         if self.separator == WIDE_BLANKS:
             return re.sub(r"\s\s+", "\t", line.strip())
         return re.sub(" (?=[-+=@])", _KEPT_BLANK, line) if " " in line else line
+
+    def _is_shifted(self, cells: Row) -> bool:
+        """Whether a blank in an earlier cell has pushed a number into the last column."""
+        pushed = cells[self.last - 1]
+        is_value = pushed in MISSING_NUMBER or is_number(pushed)
+        return is_value and any(is_word(cells[k]) for k in self.figures)
 
     def _parse(self, lines: Iterator[str] | list[str], strict: bool = False) -> Iterator[list[str]]:
         import csv
@@ -112,7 +121,9 @@ class Splitter:
         """The rows that have cells, stripped, as far as they can be split."""
         rows = []
         with suppress(RegressionError):
-            for row in Splitter(self.separator, self.last).records(deque(lines), number, iter(())):
+            for row in Splitter(self.separator, self.last, self.figures).records(
+                deque(lines), number, iter(())
+            ):
                 if row.cells:
                     rows.append(row.stripped())
         return rows
@@ -217,10 +228,6 @@ class Splitter:
         if may_be_odd and re.search(rf"\n({blank}[\n#]|```|[-=+|: ]+\n)", "\n" + block):
             return None
         return ["\n".join(column).replace(_KEPT_BLANK, " ") for column in columns[:width]]
-
-
-def _is_number_or_gap(cell: str) -> bool:
-    return cell in MISSING_NUMBER or is_number(cell)
 
 
 def _following(lines: deque[str], blocks: Iterator[str]) -> Iterator[str]:

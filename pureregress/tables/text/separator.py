@@ -26,7 +26,11 @@ def splitter_for(separator: str, lines: Sequence[str], header: str | None = None
         # Rows that end in numbers have no words to keep together, and the line may be a title.
         if 2 * sum(is_number(line.split()[-1]) for line in data) > len(data):
             data = []
-    return Splitter(BLANKS, _last_column(header, data))
+    last, rows = _last_column(header, data), [line.split() for line in data]
+    counts = Counter(
+        k for row in rows for k, cell in enumerate(row[: last and last - 1]) if is_number(cell)
+    )
+    return Splitter(BLANKS, last, [k for k in counts if 2 * counts[k] > len(rows)])
 
 
 def _last_column(header: str, lines: list[str]) -> int:

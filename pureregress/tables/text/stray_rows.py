@@ -12,16 +12,17 @@ from math import gcd
 
 from ...core import Column
 from ...document.wording import option
+from ...engine.exact import picked
 from ...errors import CellError, RegressionError
 from ..dataset import Dataset, name_rows, without
 from ..fields import Numeric
 from .cells import is_number
 from .header import is_year
-from .kinds import NUMBER, is_figure, is_word
+from .kinds import NUMBER, TEXT, is_figure, is_word
 from .line_report import DOUBT, SUMMARY, LineReport
 
 _BY_CHANCE = 5  # Fewer rows than this may well add up to another.
-_SMALL = 10_000  # Cells. Only a table of this size is searched all through.
+_SMALL = 10_000  # Cells. In a larger table, only columns whose ends stand out are added up.
 _LONGEST_FOOT = 12  # rows
 
 
@@ -47,7 +48,7 @@ class StrayRows:
         if self._heading:  # Only now are the lines known that the advice names.
             line, cells = self._first
             self._refuse([line], cells, f"this row holds only {self._heading}, as a heading does")
-        if self._size == len(part) and len(part) * len(part.names) < _SMALL:
+        if self._size == len(part) and self._tallies:
             read = [part.numbers(name) for name in self._tallies]
             columns = [each for each in read if len(set(each.column.integers)) > 3]
             if self._has_subtotals(part, columns):
@@ -63,8 +64,8 @@ class StrayRows:
         top, end = _rows(part, range(min(size, 6))), _rows(part, range(max(size - 6, 0), size))
         names = []
         for name, cells in zip(part.names[:100], zip(*top, *end)):
-            first, *others, last = map(_digits_in, cells)
-            stands_out = max(first, last) > max(others, default=0)
+            digits = list(map(_digits_in, cells))
+            stands_out = max(digits[0], *digits[-2:]) > max(digits[1:-2], default=0)
             is_cheap = size * len(part.names) < _SMALL or (not is_whole and name in wanted)
             if (is_cheap or stands_out) and (is_number(cells[0]) or is_number(cells[-1])):
                 names.append(name)
@@ -82,7 +83,8 @@ class StrayRows:
     def _has_subtotals(self, part: Dataset, columns: list[Numeric]) -> bool:
         """Two columns must agree on the rows. Among too few others, they get only a warning."""
         values = [each.column.integers for each in columns]
-        for rows in filter(None, map(_counted_twice, values)):
+        has_labels = part.fields[0].kind() == TEXT if values[1:] else False
+        for rows in filter(None, (_counted_twice(column, has_labels) for column in values)):
             if sum(_repeat_the_rest(rows, column) for column in values) > 1:
                 filled = max(len(part) - column.count(0) for column in values)
                 lines, (cells,) = list(map(part.origin.number, rows)), _rows(part, rows[:1])
@@ -105,8 +107,8 @@ class StrayRows:
             if closes_a_group or any(is_figure(below.strip()) for below in labels[at + 2 :]):
                 continue
             is_labelled = lines[0] in self.report.lines[DOUBT]
-            is_odd = not label or is_word(label) != is_word(labels[at - 1].strip())
-            if not (what := _summary_at(at, columns, is_labelled or is_odd)):
+            is_odd = is_word(label) and is_figure(labels[at - 1].strip())
+            if not (what := _summary_at(at, columns, is_labelled or is_odd, is_blank=not label)):
                 continue
             if is_labelled and not self.options.lines:
                 for line in lines:
@@ -146,9 +148,11 @@ class StrayRows:
         return part
 
     def _is_beyond_chance(self, agreeing: list[_Tally]) -> bool:
-        """Columns that are in proportion, as a dose and its volume are, count as one."""
+        """It is not so with small counts, or in columns in proportion, as a dose and its volume."""
         shapes = {tuple(value / tally.total for value in tally.top) for tally in agreeing}
-        return self._size > _BY_CHANCE and (len(shapes) > 1 or len(agreeing) == len(self._tallies))
+        is_large = any(abs(tally.total) >= 20 * tally.step for tally in agreeing)
+        are_distinct = len(shapes) > 1 or len(agreeing) == len(self._tallies)
+        return self._size > _BY_CHANCE and is_large and are_distinct
 
     def _refuse(self, lines: list[int], cells: list[str], what: str, is_sure: bool = True) -> None:
         """In doubt, or where the user has named the lines, a warning will do."""
@@ -202,18 +206,21 @@ class _Tally:
         return self.nonzero > 3 and is_near and not is_doubling
 
 
-def _counted_twice(values: Sequence[int]) -> list[int]:
+def _counted_twice(values: Sequence[int], has_labels: bool) -> list[int]:
     """The rows that hold subtotals of all the others, with any grand total at either end.
 
-    >>> _counted_twice([1, 5, 6, 2, 4, 1, 7, 13]), _counted_twice([6, 7, 1, 5, 2, 2, 3])
-    ([2, 6, 7], [0, 1])
+    >>> _counted_twice([1, 5, 6, 2, 4, 1, 7, 13], has_labels=False)
+    [2, 6, 7]
     """
     size, total = len(values), sum(values)
+    # Values of both signs often add up by chance. A single total is the `_Tally`'s to find.
+    if min(values) < 0 or _adds_up(2 * max(values), total, 2 * size):
+        return []
     grand = [k for k in (0, size - 1) if _adds_up(3 * values[k], total, 2 * size)][:1]
     rest = without(grand, size)
     for order in (rest, rest[::-1]):
-        ordered = [values[row] for row in order]
-        if places := _ends_of_groups(ordered) or _block_of_sums(ordered):
+        ordered = picked(values, order)
+        if places := _ends_of_groups(ordered) or (has_labels and _block_of_sums(ordered)):
             return sorted([*grand, *(order[place] for place in places)])
     return []
 
@@ -224,50 +231,51 @@ def _repeat_the_rest(rows: list[int], values: Sequence[int]) -> bool:
     return any(_adds_up(own, times * (sum(values) - own), times * len(values)) for times in (1, 2))
 
 
-def _ends_of_groups(values: list[int]) -> list[int]:
+def _ends_of_groups(values: Sequence[int]) -> list[int]:
     """Where each group ends with its sum, if all the values fall into such groups."""
-    ends, total, size, largest = [], 0, 0, max(map(abs, values))
+    ends, total, size, largest = [], 0, 0, max(values)
     for place, value in enumerate(values):
         if _adds_up(value, total, size):
             ends.append(place)
             total = size = 0
-        elif abs(total) > 2 * largest:
+        elif total > 2 * largest:
             return []
         else:
             total, size = total + value, size + 1
     return ends if not size and 1 < len(ends) <= len(values) / 3 else []
 
 
-def _block_of_sums(values: list[int]) -> range:
+def _block_of_sums(values: Sequence[int]) -> range:
     """The first few, if together they are as much as all the rest, as regions are before states."""
     total = sum(values)
-    for size, head in enumerate(accumulate(values[: len(values) // 3]), 1):
+    # The top third of a steady rise would be half of it.
+    for size, head in enumerate(accumulate(values[: len(values) // 4]), 1):
         if size > 1 and _adds_up(head, total - head, len(values)):
             return range(size)
     return range(0)
 
 
-def _summary_at(at: int, columns: list[Numeric], stands_out: bool) -> str:
+def _summary_at(at: int, columns: list[Numeric], stands_out: bool, is_blank: bool) -> str:
     """What a row has of those above it in two columns or more: "sums", "means" or "".
 
     Data may be so by chance. So the row must stand out by its label, or have the other of the two
-    below it, or be so in every column, and as a mean have more decimals than the data. Sums in
-    the last row are left to the `_Tally`.
+    below it, or be so in every column, and as a mean have a blank label or more decimals than the
+    data. Sums in the last row are left to the `_Tally`.
     """
     sums, means, filled, is_finer = Counter[int](), Counter[int](), 0, False
     for column, gaps, _ in columns:
         above, one = column.integers[:at], column.denominator
-        total, count = sum(above), len(above) - sum(row < at for row in gaps)
+        total, count, step = sum(above), len(above) - sum(row < at for row in gaps), gcd(*above)
         for k, value in enumerate(column.integers[at : at + 2]):
             is_doubling = value != total and value - total == above[0]
             sums[k] += _adds_up(value, total, count) and not is_doubling
-            is_near = 2 * abs(value * count - total) <= _last_digit(value, one) * count
+            is_near = 2 * abs(value * count - total) <= _last_digit(gcd(value, step), one) * count
             means[k] += bool(value and count) and is_near
         filled += at not in gaps
-        is_finer |= _last_digit(column.integers[at], one) < _last_digit(gcd(*above), one)
+        is_finer |= _last_digit(column.integers[at], one) < _last_digit(step, one)
     if sums[0] > 1 and 1 in sums and (stands_out or means[1] > 1 or sums[0] == filled):
         return "sums"
-    is_sure = stands_out or sums[1] > 1 or (is_finer and means[0] == filled)
+    is_sure = stands_out or sums[1] > 1 or ((is_finer or is_blank) and means[0] == filled)
     return "means" if means[0] > 1 and is_sure else ""
 
 
