@@ -81,6 +81,9 @@ def test_a_live_fit_follows_its_lines_and_leaves_its_summary(ending):
             assert f"fitted to {rows} rows" in read(until=f"fitted to {rows} rows")
         if ending == "interrupt":
             process.send_signal(signal.SIGINT)
+            # Python acts on a signal that comes just before a read only when that read returns.
+            with suppress(BrokenPipeError):
+                os.write(process.stdin.fileno(), b"1")  # Half a line, which is not to be fitted.
         else:
             process.stdin.write(b"oops\n" if ending == "bad cell" else b"")
             process.stdin.close()
