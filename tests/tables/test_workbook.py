@@ -433,6 +433,12 @@ def test_a_statistic_that_fills_a_gap_or_is_of_another_table_is_data():
     assert table_of(parts_of(below), columns=["u", "v"])["v"] == [4, 6, 8]
 
 
+def test_a_formula_with_no_text_does_not_take_after_the_one_before():
+    total, spilled = [("SUM(A2:A4)", 6), ("SUM(B2:B4)", 12)], '<f ca="1"/>'
+    sheet = sheet_xml(*DATA, total, [(spilled, 4), (spilled, 8)], [5, 9])
+    assert table_of(parts_of(sheet))["y"] == [2, 3, 7, 8, 9]
+
+
 def test_the_total_row_of_a_table_is_a_total_and_merged_cells_hold_their_value():
     parts = parts_of(sheet_xml(["x", "y"], [1, 2], [None, 3], [3, 7], [4, 9]))
     merged = '<mergeCells><mergeCell ref="A2:A3"/></mergeCells></worksheet>'

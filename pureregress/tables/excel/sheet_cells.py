@@ -62,7 +62,7 @@ class CellReader:
         self.shared, self.decimal = shared, decimal
         self.with_decimals: set[int] = set()
         self.summaries: Summaries = {}
-        self._shared_summaries: dict[str | None, tuple[int, range]] = {}  # With their first row.
+        self._shared_summaries: dict[str, tuple[int, range]] = {}  # With their first row.
         self._not_calculated: set[int] = set()  # Rows.
         self._zeros: list[tuple[int, int]] = []  # The row and column of each result of 0.
         self._with_results: set[int] = set()  # Columns that have any other result.
@@ -94,12 +94,9 @@ class CellReader:
             self._with_results.add(column)
         elif stored is None or cell.get("t") != "str":
             self._not_calculated.add(number)
-        shared = formula.get("si")
-        if formula.text:
-            rows = self._rows_summed(formula.text[:200], number, column)
-            self._shared_summaries[shared] = number, rows
-        else:  # It was filled across, or down.
-            origin, rows = self._shared_summaries.get(shared, (number, range(0)))
+        rows = self._rows_summed((formula.text or "")[:200], number, column)
+        if shared := formula.get("si"):  # It was filled across or down, from the first of them.
+            origin, rows = self._shared_summaries.setdefault(shared, (number, rows))
             rows = range(rows.start + number - origin, rows.stop + number - origin)
         if rows:
             self.summaries.setdefault(number, {})[column] = rows
