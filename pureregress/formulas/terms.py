@@ -149,8 +149,11 @@ def numbered_for(text: str, table: Dataset) -> Dataset:
     return with_row_numbers(table, Formula(text).names) if has_word else table
 
 
-def formula_for(text: str, table: Dataset) -> Formula:
-    """The formula, with its names checked and any dot filled in from the table."""
+def formula_for(text: str, table: Dataset, y_error: object = None) -> Formula:
+    """The formula, with its names checked and any dot filled in from the table.
+
+    A column of known errors belongs to the response, so a dot does not stand for it.
+    """
     if not isinstance(text, str):
         raise RegressionError(
             f'The formula must be text such as "y ~ x", not this {type(text).__name__}.'
@@ -162,6 +165,8 @@ def formula_for(text: str, table: Dataset) -> Formula:
     if len(table.columns) > MAX_MODEL_COLUMNS + len(formula.names):
         raise too_many_columns("The dot stands for more than that. Name the predictors.")
     responses = {table.index(name) for name in names_in(formula.response)}
+    if isinstance(y_error, str) and y_error.strip("` ") in table:
+        responses.add(table.index(y_error.strip("` ")))
     indices = map(table.index, table.columns)
     others = [spellings.get(k, table.names[k]) for k in indices if k not in responses]
     return Formula(text, tuple(others))

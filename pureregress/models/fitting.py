@@ -92,7 +92,7 @@ def lm(
     {'(Intercept)': 1.5, 'gb': 3.5}
     """
     table = numbered_for(formula, table_for(data, weights, y_error))
-    shaped = shaped_formula(formula, table, degree, curve)
+    shaped = shaped_formula(formula, table, degree, curve, y_error)
     result = result_of(shaped, table, weights, where, y_error, robust_kind(robust), curve)
     if degree is not None:
         check_every_power(result)
@@ -133,9 +133,11 @@ def result_of(
     return Result(design, sums, record, frame, data=table, uncertainty=uncertainty, curve=curve)
 
 
-def shaped_formula(text: str, table: Dataset, degree: int | None, curve: str | None) -> Formula:
+def shaped_formula(
+    text: str, table: Dataset, degree: int | None, curve: str | None, y_error: Any
+) -> Formula:
     """The formula itself, or the one that stands for a polynomial or a trendline in y ~ x."""
-    formula = formula_for(text, table)
+    formula = formula_for(text, table, y_error)
     if degree is not None:
         x = formula.only_predictor()
         if x is None:

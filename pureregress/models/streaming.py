@@ -157,7 +157,7 @@ def batch_of(
 ) -> tuple[SummedBatch, Frame]:
     """The sums of some rows, and those rows."""
     whole = numbered_for(formula, given)
-    shaped = shaped_formula(formula, whole, degree, curve)
+    shaped = shaped_formula(formula, whole, degree, curve, y_error)
     _refuse_whole_columns(shaped)
     plan, table, frame, record, condition, y_error = take_in(
         shaped, whole, weights, where, y_error, curve

@@ -183,5 +183,17 @@ def test_the_command_reads_back_with_the_error_of_the_reading(model):
     assert list(map(float, printed)) == pytest.approx(expected, rel=1e-14)
 
 
+@pytest.mark.parametrize(("name", "y_error"), [("s", "s"), ("± y", "± y"), ("± y", "`± y`")])
+def test_a_dot_does_not_stand_for_the_errors(model, name, y_error):
+    data = {"x": X, "y": Y, name: S}
+    assert pr.lm("y ~ .", data, y_error=y_error).coefficients == model.coefficients
+    assert pr.accumulate("y ~ .", data, y_error=y_error).fit().coefficients == model.coefficients
+
+
+def test_a_column_that_is_named_or_only_enters_the_errors_stays_a_predictor():
+    assert list(pr.lm("y ~ . + s", DATA, y_error="s").predictors) == ["x", "s"]
+    assert list(pr.lm("y ~ .", DATA, y_error="x/10").predictors) == ["x", "s"]
+
+
 def test_the_brief_summary_says_that_weights_are_not_errors():
     assert "come from the scatter" in pr.lm("y ~ x", DATA, "1/s^2").summary(brief=True)
