@@ -16,12 +16,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .assumptions import autocorrelation, beyond_the_errors, collinearity, normality, unequal_spread
-from .curvature import bend_in
+from .curvature import Bend, bend_in
 from .omitted import omitted_category
 from .outliers import CLEAR, GROSS, about_rows, lone_support, outliers_in, standing_apart
-from .remedies import HINT, Fault, Remedy, rows_dropped
+from .remedies import HINT, MOST_ROWS_TO_DROP, Fault, Remedy, rows_dropped
 from .scales import better_scale, rescalings
 from .trial import Trial
+from .unusual_rows import named
 
 FEWEST_DEGREES_OF_FREEDOM = 3
 _MOST_TO_RETRY = 50  # More outliers than this would swamp a sample.
@@ -75,7 +76,21 @@ def _wrong_formula(fit: Trial) -> Fault | None:
     if omitted := omitted_category(fit):
         return omitted
     bend = bend_in(fit)
-    return better_scale(fit, bend) or (bend.fault() if bend else None)
+    return better_scale(fit, bend) or (_bend_or_rows(fit, bend) if bend else None)
+
+
+def _bend_or_rows(fit: Trial, bend: Bend) -> Fault:
+    """If only a few wild rows show the bend, the data cannot tell a curve from special cases."""
+    rows = sorted(outliers_in(fit, GROSS))
+    rest = fit.sample_without(rows) if 0 < len(rows) <= MOST_ROWS_TO_DROP else None
+    if not rest or bend_in(rest):
+        return bend.fault()
+    step = (
+        f"{named(fit.result, rows)} may be the whole cause, as the other rows show no clear bend. "
+        "Look for a slip or a special case before you fit a curve."
+    )
+    fault = bend._replace(step=step, remedy=Remedy(plot="residuals")).fault()
+    return fault._replace(rows=rows)
 
 
 def _other_faults(fit: Trial, sample: Trial, rows: list[int]) -> Iterator[Fault | None]:

@@ -134,6 +134,14 @@ def test_a_hump_with_a_growing_spread_gets_a_square_and_no_log_of_x(rng):
     assert model.formula.endswith("~ poly(x, 2)")
 
 
+def test_a_bend_that_rests_on_three_wild_rows_gets_a_plot_and_no_curve():
+    misses = [-0.3, 0.1, -0.2, 1.9, -0.4, 0, -0.1, -0.3, 0.2, -0.2, 1.4, -0.1, -0.5] * 2
+    x = [k / 2 - 4 for k in range(26)] + [9.2, 9.4, 11.4]
+    y = [0.75 * u + miss - 3 for u, miss in zip(x, [*misses, -4.7, -5.2, -5.6])]
+    (finding,) = pr.fit(x, y).check().findings
+    assert (finding.rows, finding.suggestion.startswith("model.plot(")) == ([26, 27, 28], True)
+
+
 def test_counts_with_zeros_get_a_root(rng):
     g = [k % 4 for k in range(120)]
     y = [sum(rng.random() < (0.02, 0.04, 0.2, 0.3)[k] for _ in range(80)) for k in g]
