@@ -55,15 +55,14 @@ def with_controls(html: str, as_buttons: bool = True) -> str:
         values = [unescape(text[1:-1] if text[0] in "\"'" else text) for text in found]
         if key == "header":
             values = ["no" if match["name"] == "no-header" else "yes"]
-        label = READING[key][0]
+        title = READING[key][0]
+        labels = [f"{title}: {_MARKS.get(value, value)}" for value in values]
         choices = [
-            button(f"{label}: {_MARKS.get(value, value)}", "read_with", key, value)
-            if as_buttons
-            else escape(f"“{label}: {_MARKS.get(value, value)}”")
-            for value in values
+            button(label, "read_with", key, value) if as_buttons else escape(f"“{label}”")
+            for label, value in zip(labels, values)
         ]
         verb = {"Pass ": "Choose ", "pass ": "choose "}.get(match["verb"], "")
-        return verb + (" or ".join(choices) or f"“{label}” (under Data)")
+        return verb + (" or ".join(choices) or f"“{title}” (under Data)")
 
     return _OPTION.sub(control, html)
 

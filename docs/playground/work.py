@@ -147,15 +147,18 @@ class Analysis:
     @property
     def aside(self) -> set[int]:
         """The positions of the rows that are set aside."""
-        rows = {int(word[:9]) for word in self.work["aside"].split() if word.isdecimal()}
-        return {row for row in rows if row < len(self.table)}
+        return {row for row in self._listed_aside() if row < len(self.table)}
+
+    def _listed_aside(self) -> set[int]:
+        """These are known even while the table cannot be read."""
+        return {int(word[:9]) for word in self.work["aside"].split() if word.isdecimal()}
 
     def aside_in(self, text: str) -> set[int]:
         """The same rows in an edited text, but for any that were themselves edited."""
         old, new = (
             [line for line in each.splitlines() if line] for each in (self.work["text"], text)
         )
-        rows = {int(word[:9]) for word in self.work["aside"].split() if word.isdecimal()}
+        rows = self._listed_aside()
         first = 1  # The position of the first row among those lines.
         with suppress(pr.RegressionError, IndexError):
             first = sum(map(bool, self.work["text"].splitlines()[: self.line_of(0) - 1]))

@@ -49,9 +49,10 @@ def clock_times(node: Node, table: Dataset) -> dict[str, str]:
     meanings = {}
     for comparison in node.walk():
         for name in names_in(comparison)[:1] if comparison.kind == "==" else ():
-            if table.field(name).kind() == DATE and not table.field(name).time_style().has_days:
+            column = table.field(name)
+            if column.kind() == DATE and not (style := column.time_style()).has_days:
                 for k, value in _constants(comparison, table):
-                    meanings[comparison.parts[k].value] = table.field(name).time_style().text(value)
+                    meanings[comparison.parts[k].value] = style.text(value)
     return meanings
 
 
