@@ -21,6 +21,11 @@ _ASCII_SPELLINGS: dict[str, str | int | None] = {
     "χ": "chi",
     "ŷ": "y_hat", "ȳ": "y_bar", "\u0304": "_bar", "\u0302": "_hat", "ᵀ": "'", "─": "-", "│": "|",
 }  # fmt: skip
+# In Japan a triangle is a minus sign, and cp932 has the ¥ where ASCII has the backslash.
+_LOOKALIKES = str.maketrans(
+    "０１２３４５６７８９．，＋－％＄￥￡（）：／−–△▲\\\u00a0\u202f\u2009\u3000’",
+    "0123456789.,+-%$¥£():/----¥    '",
+)
 
 
 def printable(text: str) -> str:
@@ -48,6 +53,13 @@ def quoted(text: str) -> str:
 def folded(text: str) -> str:
     """What is left of a name when case, spacing and Unicode form are set aside."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def in_ascii(text: str) -> str:
+    """Full-width digits, typographic minus signs and odd spaces as their ASCII twins."""
+    if text.isascii() and "\\" not in text:
+        return text
+    return text.replace("△ ", "△").replace("▲ ", "▲").translate(_LOOKALIKES)
 
 
 def width(text: str) -> int:

@@ -12,7 +12,7 @@ from itertools import islice
 from ..document.wording import counted, significant
 from ..engine.distributions import t_p_value
 from ..formulas.syntax import names_in, spelled
-from ..tables.text.kinds import NUMBER, TEXT
+from ..tables.fields import NUMBER, TEXT
 from .assumptions import autocorrelation, correlation_of_neighbours
 from .remedies import MOST_ROWS_TO_DROP, Fault, Remedy
 from .trial import Trial

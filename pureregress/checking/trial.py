@@ -17,9 +17,8 @@ from ..core import Column
 from ..engine.conversion import from_binary
 from ..engine.diagnostics import Influence, cooks_distance, leverage, standardized_residuals
 from ..engine.exact import close_root, floats, over, to_float
-from ..errors import RegressionError
+from ..errors import MAX_MODEL_COLUMNS, RegressionError
 from ..formulas.frame import Frame
-from ..limits import MAX_MODEL_COLUMNS
 from ..models.refitting import refit
 from ..models.result import Result
 from ..tables.dataset import without

@@ -12,7 +12,8 @@ from ..document.wording import listed, significant
 from ..engine.exact import to_float
 from ..models.result import Result
 from ..tables.dataset import Dataset
-from ..tables.text.kinds import NUMBER, kind_of_cell
+from ..tables.fields import NUMBER
+from ..tables.text.cells import kind_of_cell
 from .trial import Trial
 
 FOR_THE_REPORT = 200_000  # Rows times columns squared. See `Trial.suspects`.

@@ -17,7 +17,7 @@ from ..characters import can_encode, encoding_of, printable, to_ascii
 from ..document.progress import begin_command
 from ..errors import RegressionError, RegressionWarning
 from .arguments import parse, run_command
-from .streams import Screen, dependable_stdout
+from .output import Screen, dependable_stdout
 
 BAD_INPUT = 1  # Bad usage is 2, from argparse.
 OWN_FAULT = 70  # EX_SOFTWARE, in sysexits.h.

@@ -14,8 +14,7 @@ from .. import __version__
 from ..characters import printable
 from ..errors import RegressionError
 from ..models.intake import all_of
-from .loading import READING
-from .options import OptionTable, UsageError
+from .options import READING, OptionTable, UsageError
 
 # Each has its module in `commands`, which is imported only when it is the one that is run.
 COMMANDS = {

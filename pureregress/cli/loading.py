@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import io
 import os
 from argparse import Namespace
@@ -19,54 +18,14 @@ from ..formulas.syntax import names_typed, spelled
 from ..models.fitting import lm
 from ..models.model import Model
 from ..tables.dataset import Dataset
+from ..tables.fields import NUMBER, TEXT
 from ..tables.python_data import with_row_numbers
-from ..tables.text.kinds import NUMBER, TEXT
-from ..tables.text.read_options import DATE_ORDERS, TIMEOUT, Options
+from ..tables.text.read_options import Options
 from ..tables.text.reader import Reader
-from .options import OptionTable, UsageError, given
+from .options import UsageError, given
 
 _MODEL_OPTIONS = "weights y_error where degree curve"
 _SUMMARY_NAMES = ("n", "mean_x", "mean_y", "sd_x", "sd_y", "r")
-
-READING: OptionTable = {
-    "--sheet": {"metavar": "NAME", "help": "of a workbook: a name, or a number from 1"},
-    "--lines": {"metavar": "FIRST-LAST", "help": "the table's lines, from its header on, as 3-20"},
-    "--separator": {"metavar": "CHAR", "help": 'a character, "tab", "space" or "spaces"'},
-    "--decimal": {"choices": [".", ","], "metavar": "MARK", "help": 'the decimal mark, "." or ","'},
-    "--encoding": {"metavar": "NAME", "help": "if not UTF-8: cp932, cp1252, utf-16 and so on"},
-    "--skip": {"type": int, "default": 0, "metavar": "N", "help": "ignore the first N lines"},
-    "--header": {
-        "action": argparse.BooleanOptionalAction,
-        "help": "the first row names the columns",
-    },
-    "--missing": {
-        "action": "append",
-        "metavar": "TEXT",
-        "help": "one more mark for a missing value",
-    },
-    "--keep": {
-        "action": "append",
-        "metavar": "TEXT",
-        "help": "a word such as NA or Total that is real data",
-    },
-    "--strip": {
-        "action": "append",
-        "metavar": "TEXT",
-        "help": "a flag or a unit to take off numbers, such as * or kg",
-    },
-    "--date-format": {
-        "action": "append",
-        "metavar": "FORMAT",
-        "help": 'how dates are written: "%%d/%%m/%%y" reads 31/12/24',
-    },
-    "--dates": {"choices": DATE_ORDERS, "help": "the order in dates like 01/02/2024"},
-    "--timeout": {
-        "type": float,
-        "default": TIMEOUT,
-        "metavar": "SECONDS",
-        "help": "how long to wait for a URL",
-    },
-}
 
 
 def load_table(arguments: Namespace) -> Dataset:

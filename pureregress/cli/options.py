@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from typing import Any
 
 from ..models.trendlines import TRENDLINES
 from ..models.uncertainty import ROBUST_KINDS
+from ..tables.text.read_options import DATE_ORDERS, TIMEOUT
 
 OptionTable = dict[str, dict[str, Any]]
 
@@ -98,6 +99,45 @@ SIZE: OptionTable = {
     "--width": {"type": int, "metavar": "N", "help": "of the whole plot, in columns or pixels"},
     "--height": {"type": int, "metavar": "N", "help": "of the whole plot, in lines or pixels"},
     **ASCII,
+}
+READING: OptionTable = {
+    "--sheet": {"metavar": "NAME", "help": "of a workbook: a name, or a number from 1"},
+    "--lines": {"metavar": "FIRST-LAST", "help": "the table's lines, from its header on, as 3-20"},
+    "--separator": {"metavar": "CHAR", "help": 'a character, "tab", "space" or "spaces"'},
+    "--decimal": {"choices": [".", ","], "metavar": "MARK", "help": 'the decimal mark, "." or ","'},
+    "--encoding": {"metavar": "NAME", "help": "if not UTF-8: cp932, cp1252, utf-16 and so on"},
+    "--skip": {"type": int, "default": 0, "metavar": "N", "help": "ignore the first N lines"},
+    "--header": {
+        "action": BooleanOptionalAction,
+        "help": "the first row names the columns",
+    },
+    "--missing": {
+        "action": "append",
+        "metavar": "TEXT",
+        "help": "one more mark for a missing value",
+    },
+    "--keep": {
+        "action": "append",
+        "metavar": "TEXT",
+        "help": "a word such as NA or Total that is real data",
+    },
+    "--strip": {
+        "action": "append",
+        "metavar": "TEXT",
+        "help": "a flag or a unit to take off numbers, such as * or kg",
+    },
+    "--date-format": {
+        "action": "append",
+        "metavar": "FORMAT",
+        "help": 'how dates are written: "%%d/%%m/%%y" reads 31/12/24',
+    },
+    "--dates": {"choices": DATE_ORDERS, "help": "the order in dates like 01/02/2024"},
+    "--timeout": {
+        "type": float,
+        "default": TIMEOUT,
+        "metavar": "SECONDS",
+        "help": "how long to wait for a URL",
+    },
 }
 
 

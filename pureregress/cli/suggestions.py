@@ -17,7 +17,7 @@ from ..models.trendlines import takes_log_of_y
 from ..models.uncertainty import error_of_log
 from ..tables.dataset import Dataset
 from ..tables.text.source import is_url, name_of
-from .loading import READING
+from .options import READING
 
 
 def command_for(arguments: Namespace, model: Model, table: Dataset, remedy: Remedy) -> str:

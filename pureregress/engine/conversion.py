@@ -20,8 +20,14 @@ from typing import Any, Union
 
 from ..characters import quoted
 from ..core import Column
-from ..errors import CellError, NotANumber, RegressionError
-from ..limits import MAX_DENOMINATOR_DIGITS, MAX_DIGITS, MAX_POWER
+from ..errors import (
+    MAX_DENOMINATOR_DIGITS,
+    MAX_DIGITS,
+    MAX_POWER,
+    CellError,
+    NotANumber,
+    RegressionError,
+)
 from .exact import DOUBLE, SINGLE, is_whole, known_rounding, marked, reduced
 
 Number = Union[float, Decimal, Fraction]

@@ -8,8 +8,7 @@ from fractions import Fraction
 
 from ..errors import CellError, NotANumber, RegressionError
 from ..tables.dataset import Dataset, without
-from ..tables.fields import Field
-from ..tables.text.kinds import DATE, TEXT
+from ..tables.fields import DATE, TEXT, Field
 from ..tables.text.read_options import Options
 from ..tables.text.text_field import TextField
 from .evaluation import number_in

@@ -7,8 +7,7 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from ..document.wording import listed
-from ..errors import RegressionError
-from ..limits import MAX_POWER
+from ..errors import MAX_POWER, RegressionError
 from .evaluation import IN_FLOATS, constant
 from .syntax import TRUTHS, Node, names_in, pointing
 

@@ -12,9 +12,8 @@ from ..document.wording import significant
 from ..engine.exact import EXACT, extent, picked, possible_rounding, take, to_float
 from ..errors import CellError, RegressionError
 from ..tables.dataset import Dataset, RowOrigin, without
-from ..tables.fields import Labels
+from ..tables.fields import DATE, TEXT, Labels
 from ..tables.python_data import ValueField, with_column
-from ..tables.text.kinds import DATE, TEXT
 from .evaluation import Evaluator, Scalings
 from .expressions import check, compared_names, numeric_names
 from .syntax import Node, name_node, names_in, parse_expression

@@ -18,10 +18,9 @@ from typing import Union
 from ..characters import quoted
 from ..document.wording import listed
 from ..engine.large.by_level import Bundle, LevelSums, pairs_among
-from ..errors import CellError, NotANumber, RegressionError
-from ..limits import MAX_MODEL_COLUMNS, MAX_POWER
+from ..errors import MAX_MODEL_COLUMNS, MAX_POWER, CellError, NotANumber, RegressionError
 from ..tables.dataset import Dataset
-from ..tables.text.kinds import TEXT
+from ..tables.fields import TEXT
 from .design import (
     INTERCEPT,
     Design,

@@ -9,8 +9,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ..characters import printable, quoted, width
-from ..errors import RegressionError
-from ..limits import MAX_DIGITS, MAX_FORMULA_LENGTH, MAX_NESTING
+from ..errors import MAX_DIGITS, MAX_FORMULA_LENGTH, MAX_NESTING, RegressionError
 
 # A name is any run of characters but blanks and ASCII punctuation, so every script will do.
 _TOKEN = (

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..errors import RegressionError
-from ..limits import MAX_MODEL_COLUMNS, MAX_POWER
+from ..errors import MAX_MODEL_COLUMNS, MAX_POWER, RegressionError
 from ..tables.dataset import Dataset
 from ..tables.python_data import with_row_numbers
 from .expressions import arguments_of, check, is_condition, power_too_high, truth_of

@@ -23,8 +23,8 @@ from ..formulas.expressions import is_condition
 from ..formulas.frame import Frame
 from ..formulas.syntax import names_in
 from ..tables.dataset import Dataset
+from ..tables.fields import DATE
 from ..tables.python_data import ValueField
-from ..tables.text.kinds import DATE
 from .prediction import Interval, Prediction
 from .result import Result
 

@@ -19,14 +19,13 @@ from ..engine.conversion import (
 )
 from ..engine.exact import EXACT, possible_rounding
 from ..engine.sums import Sums
-from ..errors import RegressionError, warn
+from ..errors import MAX_ROBUST_COLUMNS, RegressionError, warn
 from ..formulas.design import INTERCEPT, Design, PlainColumn, Term
 from ..formulas.frame import Frame
 from ..formulas.plan import declared_orders, design_for, levels_in
 from ..formulas.syntax import Node
 from ..formulas.terms import Formula, formula_for, numbered_for
 from ..formulas.whole_column import polynomials_for, rows_in, too_few_values
-from ..limits import MAX_ROBUST_COLUMNS
 from ..tables.dataset import Dataset
 from ..tables.python_data import as_dataset
 from .intake import RowRecord, no_rows, take_in

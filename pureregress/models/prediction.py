@@ -20,9 +20,8 @@ from ..errors import ExtrapolationWarning, RegressionError, warn
 from ..formulas.frame import GIVEN_WEIGHTS, Frame, Selection, weights_node, with_weights
 from ..formulas.syntax import names_in, parse_expression
 from ..tables.dataset import Dataset
-from ..tables.fields import Field, Labels, level_name
+from ..tables.fields import DATE, NUMBER, Field, Labels, level_name
 from ..tables.python_data import as_dataset, with_column
-from ..tables.text.kinds import DATE, NUMBER
 from ..tables.text.text_field import TextField
 from .extrapolation import extrapolations, refuse_inestimable
 from .result import Result

@@ -23,14 +23,12 @@ from ..formulas.frame import GIVEN_WEIGHTS, Frame, Ranges
 from ..formulas.rounding import solve_design
 from ..formulas.syntax import Node, names_in, parse_expression, spelled
 from ..tables.dataset import Dataset, FileDetails
-from ..tables.fields import Field
+from ..tables.fields import DATE, NUMBER, TEXT, Field
 from ..tables.python_data import ValueField, with_added_columns
-from ..tables.text.kinds import DATE, NUMBER, TEXT
 from .cautions import cautions, check_coefficients, why_undefined
-from .equation import equation
+from .equation import UNITS, equation, first_moment, rates
 from .intake import RowRecord
 from .trendlines import exponentials, takes_log_of_y
-from .trends import UNITS, first_moment, rates
 from .uncertainty import GIVEN_ERRORS, USUAL, Uncertainty, scatter_against_errors
 
 if TYPE_CHECKING:

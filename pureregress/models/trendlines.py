@@ -9,7 +9,7 @@ from ..document.wording import listed
 from ..errors import BeyondFloats, RegressionError
 from ..formulas.terms import Formula
 from ..tables.dataset import Dataset
-from ..tables.text.kinds import DATE, TEXT
+from ..tables.fields import DATE, TEXT
 
 TRENDLINES = {
     "exponential": "log({y}) ~ {x}",  # y = a·e^(b·x)

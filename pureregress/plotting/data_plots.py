@@ -20,7 +20,7 @@ from ..engine.exact import log10_of
 from ..errors import RegressionError, RegressionWarning
 from ..models.intake import all_of
 from ..tables.dataset import Dataset
-from ..tables.text.kinds import TEXT
+from ..tables.fields import TEXT
 from . import captions, framing
 from .figure import Drawable, Figure
 from .layers import Coordinates, Line, Points

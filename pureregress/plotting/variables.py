@@ -14,7 +14,7 @@ from ..formulas.plan import by_value
 from ..formulas.syntax import parse_expression
 from ..models.result import Result
 from ..tables.dataset import Dataset, without
-from ..tables.text.kinds import DATE, TEXT
+from ..tables.fields import DATE, TEXT
 from .layers import Line, Points
 
 MOST_GROUPS = 6  # More cannot be told apart by colour or shape.

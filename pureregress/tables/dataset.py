@@ -14,8 +14,7 @@ from ..characters import folded, quoted
 from ..document.wording import listed
 from ..engine.exact import picked
 from ..errors import CellError, Notice, RegressionError
-from .fields import Field, Numeric
-from .text.kinds import NUMBER
+from .fields import NUMBER, Field, Numeric
 
 
 class RowOrigin(NamedTuple):

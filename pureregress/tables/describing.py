@@ -18,10 +18,9 @@ from ..engine.exact import extent, possible_rounding, take
 from ..engine.large.summation import packed_cross_products
 from ..engine.rank import is_constant
 from ..engine.sums import Sums
-from ..errors import RegressionError, warn
-from ..limits import MAX_MODEL_COLUMNS
+from ..errors import MAX_MODEL_COLUMNS, RegressionError, warn
 from .dataset import Dataset, name_rows, without
-from .text.kinds import DATE, TEXT
+from .fields import DATE, TEXT
 from .text.read_options import SEPARATORS
 
 _BLOCK_ROWS = 4096

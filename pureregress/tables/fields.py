@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..core import Column
 from ..document.wording import significant
 from ..errors import CellError, Notice
-from .text.kinds import NUMBER
 
 if TYPE_CHECKING:
     from .text.dates import TimeStyle
+
+
+NUMBER, DATE, TEXT = "number", "date", "text"
 
 
 def pack(cells: Sequence[str]) -> str:

@@ -21,8 +21,7 @@ from ..engine.conversion import (
 from ..engine.exact import floats, picked, take
 from ..errors import CellError, NotANumber, RegressionError
 from .dataset import Dataset
-from .fields import Field, Labels, Numeric, labels_of, levels_of
-from .text.kinds import DATE, NUMBER, TEXT
+from .fields import DATE, NUMBER, TEXT, Field, Labels, Numeric, labels_of, levels_of
 from .text.text_field import TextField
 
 if TYPE_CHECKING:

@@ -17,8 +17,8 @@ from ..errors import RegressionError
 from ..formulas.where import rows_where, selected_by
 from .dataset import Dataset, without
 from .describing import describe
+from .fields import TEXT
 from .python_data import ValueField, as_dataset, with_column
-from .text.kinds import TEXT
 from .text.read_options import TIMEOUT, Options
 from .text.reader import Reader
 from .text.source import Source

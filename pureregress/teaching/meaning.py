@@ -15,8 +15,8 @@ from ..engine.hypotheses import Statement, covariance_of
 from ..formulas.design import Design, PlainColumn
 from ..formulas.expressions import scale_arguments
 from ..formulas.syntax import Node, names_in
+from ..models.equation import UNITS, unit_for
 from ..models.result import Result
-from ..models.trends import UNITS, unit_for
 
 _MOST_VARIABLES = 20
 _MOST_SENTENCES = 8  # About any one of them.

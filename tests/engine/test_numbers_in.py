@@ -27,7 +27,7 @@ from pureregress.engine.exact import (
     sqrt,
     take,
 )
-from pureregress.limits import MAX_DENOMINATOR_DIGITS
+from pureregress.errors import MAX_DENOMINATOR_DIGITS
 
 
 def exactly(values):

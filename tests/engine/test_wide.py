@@ -13,14 +13,13 @@ from hypothesis import strategies as st
 import pureregress as pr
 from pureregress.core import Column
 from pureregress.engine import elimination
-from pureregress.engine.large.residuals import exactly_aliased, sparse_first
 from pureregress.engine.large.summation import (
     cross_products_by_distances,
     cross_products_of_powers,
     packed_cross_products,
     quick_cross_products,
 )
-from pureregress.engine.large.wide import Pass
+from pureregress.engine.large.wide import Pass, exactly_aliased, sparse_first
 from pureregress.engine.rank import NO_ROUNDING
 from pureregress.engine.sums import Sums, cross_products_with_ones
 

@@ -14,7 +14,7 @@ import pureregress as pr
 # A module may import from its own layer and from those before it.
 LAYERS = [
     ["core"],
-    ["characters", "errors", "limits"],
+    ["characters", "errors"],
     ["document.progress", "engine"],
     ["document", "tables"],
     ["formulas"],

@@ -90,8 +90,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _print_with_plot(arguments: Namespace, model: Model, table: Dataset, level: float) -> None:
-    from ..drawing import as_text
-    from ..screen import one_screen
+    from ..drawing import as_text, one_screen
     from ..suggestions import way_to_check
 
     checkup = model.check()
@@ -109,7 +108,7 @@ def _print_with_plot(arguments: Namespace, model: Model, table: Dataset, level: 
 
 def _watched(arguments: Namespace) -> Model:
     from ...models.live import LiveFit
-    from ..screen import watch
+    from ..drawing import watch
 
     if arguments.rows:
         raise UsageError("--rows needs the rows, and --live keeps none")

@@ -10,8 +10,8 @@ from ...document.wording import listed, option
 from ...errors import Notice, RegressionError
 from ..dataset import FileDetails
 from ..fields import pack
+from ..text.cells import is_figure
 from ..text.column_format import OPEN, ColumnFormat
-from ..text.kinds import is_figure
 from ..text.read_options import Options
 from ..text.records import ROWS_IN_A_BATCH, Batch
 from ..text.table_start import LINES_SEARCHED, ROWS_TRIED, SAMPLE_LINES, Names, Rank, TableStart

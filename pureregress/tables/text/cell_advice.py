@@ -11,13 +11,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from ...characters import quoted
+from ...characters import in_ascii, quoted
 from ...document.wording import listed, option, shell_word
-from ..fields import pack
-from .cells import MISSING_NUMBER, has_digit, in_ascii, is_number, is_unit
+from ..fields import DATE, NUMBER, TEXT, pack
+from .cells import MISSING_NUMBER, has_digit, is_number, is_unit, is_value, kind_of_cell
 from .column_format import ColumnFormat
 from .dates import MONTH_NAME, DateReader
-from .kinds import DATE, NUMBER, TEXT, is_value, kind_of_cell
 
 # Without one of these, a number would be another number. The letters are slips for 0 and 1.
 _PART_OF_THE_NUMBER = r"[kKMBGTgm]|[bm]n|(?i:thousand|million|billion)|[万億千Oo]+|[lI]"

@@ -1,4 +1,4 @@
-"""Numbers as people write them: with groups of thousands, either decimal mark, and signs."""
+"""What a cell is, and numbers as people write them: with thousands, either mark, and signs."""
 
 from __future__ import annotations
 
@@ -6,14 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress, repeat
 
-from ...characters import quoted
+from ...characters import in_ascii, quoted
 from ...core import Column
 from ...engine.conversion import INFINITE, OUT_OF_RANGE, decimal_ratio, from_ratios
 from ...engine.exact import DOUBLE, marked, reduced
 from ...errors import CellError, NotANumber
+from ..fields import DATE, NUMBER, TEXT
 
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 MISSING = frozenset(
@@ -34,11 +35,6 @@ _UNITS = (
     r"|minutes?|seconds?|units|percent|volts?|counts|miles?)"
 )
 _CURRENCIES = "$€£¥₹₩₽₺₪฿₫₱¢円元"
-# In Japan a triangle is a minus sign, and cp932 has the ¥ where ASCII has the backslash.
-_LOOKALIKES = str.maketrans(
-    "０１２３４５６７８９．，＋－％＄￥￡（）：／−–△▲\\\u00a0\u202f\u2009\u3000’",
-    "0123456789.,+-%$¥£():/----¥    '",
-)
 _ORNAMENTS = _CURRENCIES + "% ')"
 _TO_PLAIN = {
     ".": str.maketrans("(Dd", "-ee", _ORNAMENTS + ","),
@@ -62,13 +58,6 @@ def _number(mark: str) -> re.Pattern[str]:
     return re.compile(rf"{before}(\()?{before}{digits}{after}(?(1)\)){after}", re.ASCII)
 
 
-def in_ascii(text: str) -> str:
-    """Full-width digits, typographic minus signs and odd spaces as their ASCII twins."""
-    if text.isascii() and "\\" not in text:
-        return text
-    return text.replace("△ ", "△").replace("▲ ", "▲").translate(_LOOKALIKES)
-
-
 def is_number(cell: str) -> bool:
     """Whether a stripped cell is a number, with either decimal mark."""
     if cell.isascii() and cell.removeprefix("-").replace(".", "", 1).isdigit():
@@ -76,6 +65,32 @@ def is_number(cell: str) -> bool:
     if not has_digit(cell) or (cell[0].isascii() and cell[0].isalpha()):
         return False
     return any(_number(mark).fullmatch(in_ascii(cell)) for mark in ".,")
+
+
+@lru_cache(maxsize=4096)
+def kind_of_cell(cell: str) -> str:
+    if is_number(cell) or is_infinite(cell):
+        return NUMBER
+    if sum(map(str.isdigit, cell[:80])) < 3:  # As few as 1:30 has.
+        return TEXT
+    from .dates import is_date
+
+    return DATE if is_date(cell) else TEXT
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is a number or a date."""
+    return kind_of_cell(cell) != TEXT
+
+
+def is_figure(cell: str) -> bool:
+    """Whether a cell is a value, or starts like one, as "9.2*" does."""
+    return cell.lstrip("-+<>")[:1].isdecimal() or is_value(cell)
+
+
+def is_word(cell: str) -> bool:
+    """Whether a cell is neither a figure nor a sign for a missing one."""
+    return cell not in MISSING_NUMBER and not is_figure(cell)
 
 
 def is_unit(word: str) -> bool:

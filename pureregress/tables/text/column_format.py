@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import chain, filterfalse, islice
 from typing import TYPE_CHECKING
 
-from ..fields import pack, unpack
-from .cells import MISSING, MISSING_NUMBER, in_ascii, is_number, marks_shown
-from .kinds import DATE
+from ...characters import in_ascii
+from ..fields import DATE, pack, unpack
+from .cells import MISSING, MISSING_NUMBER, is_number, marks_shown
 from .read_options import Options
 
 if TYPE_CHECKING:

@@ -10,11 +10,10 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ...characters import quoted
+from ...characters import in_ascii, quoted
 from ...core import Column
 from ...engine.exact import reduced
 from ...errors import CellError, NotANumber, RegressionError
-from .cells import in_ascii
 from .clock import Clock, clock_text
 
 EPOCH = datetime(1970, 1, 1)

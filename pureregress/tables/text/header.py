@@ -10,8 +10,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import groupby, islice, zip_longest
 
-from .cells import MISSING_NUMBER, is_unit
-from .kinds import is_figure, is_value, is_word, kind_of_cell
+from .cells import MISSING_NUMBER, is_figure, is_unit, is_value, is_word, kind_of_cell
 from .read_options import Options
 from .records import Record, Row, Splitter
 

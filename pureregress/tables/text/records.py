@@ -9,11 +9,9 @@ from contextlib import suppress
 from itertools import chain, compress, islice, zip_longest
 from typing import NamedTuple
 
-from ...errors import RegressionError
-from ...limits import MAX_CELL_LENGTH
+from ...errors import MAX_CELL_LENGTH, RegressionError
 from ..fields import pack, unpack
-from .cells import MISSING_NUMBER, SPREADSHEET_ERRORS, is_number
-from .kinds import is_word
+from .cells import MISSING_NUMBER, SPREADSHEET_ERRORS, is_number, is_word
 from .read_options import BLANKS, WIDE_BLANKS
 
 ROWS_IN_A_BATCH = 4096

@@ -6,9 +6,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from .cells import MISSING_NUMBER, is_number, marks_shown
+from ..fields import DATE
+from .cells import (
+    MISSING_NUMBER,
+    is_figure,
+    is_number,
+    is_value,
+    is_word,
+    kind_of_cell,
+    marks_shown,
+)
 from .column_format import OPEN
-from .kinds import DATE, is_figure, is_value, is_word, kind_of_cell
 from .read_options import BLANKS, SEPARATORS, WIDE_BLANKS
 from .records import Row, Splitter, is_comment
 

@@ -10,8 +10,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import IO, Any, Union
 
-from ...errors import RegressionError
-from ...limits import MAX_LINE_LENGTH
+from ...errors import MAX_LINE_LENGTH, RegressionError
 
 Source = Union[str, "os.PathLike[str]", IO[Any]]
 

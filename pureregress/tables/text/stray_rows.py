@@ -15,10 +15,9 @@ from ...document.wording import option
 from ...engine.exact import picked
 from ...errors import CellError, RegressionError
 from ..dataset import Dataset, name_rows, without
-from ..fields import Numeric
-from .cells import is_number
+from ..fields import NUMBER, TEXT, Numeric
+from .cells import is_figure, is_number, is_word
 from .header import is_year
-from .kinds import NUMBER, TEXT, is_figure, is_word
 from .line_report import DOUBT, SUMMARY, LineReport
 
 _BY_CHANCE = 5  # Fewer rows than this may well add up to another.

@@ -10,13 +10,13 @@ from operator import itemgetter
 from ...characters import folded
 from ...errors import RegressionError
 from ..dataset import FileDetails, made_unique
+from .cells import is_figure, is_value
 from .column_format import ColumnFormat
 from .header import Layout, gist, guess_header
-from .kinds import is_figure, is_value
 from .read_options import BLANKS, END, SEPARATORS, WIDE_BLANKS, Options
 from .records import Batch, Record, Row, Splitter, is_comment
+from .row_filter import label_of
 from .separator import find_decimal_mark, find_separator, has_row_names, splitter_for
-from .totals import label_of
 
 LINES_SEARCHED, ROWS_TRIED = 5000, 24
 SAMPLE_LINES, _USUAL_SAMPLE_LINES = 300, 60

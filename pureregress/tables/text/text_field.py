@@ -10,26 +10,25 @@ from itertools import accumulate, chain, compress, count
 from math import nan
 from typing import TYPE_CHECKING, Any
 
-from ...characters import quoted
+from ...characters import in_ascii, quoted
 from ...core import Column
 from ...document.progress import tracked
 from ...document.wording import option, significant
 from ...engine.exact import concatenate, extent, floats, is_whole, known_rounding, marked, take
 from ...errors import CellError, NotANumber, Notice
 from ..dataset import without
-from ..fields import Field, Labels, Numeric, labels_of, levels_of, pack, unpack
+from ..fields import DATE, NUMBER, TEXT, Field, Labels, Numeric, labels_of, levels_of, pack, unpack
 from .cells import (
     check_percentages,
     check_signs,
-    in_ascii,
     is_number,
+    kind_of_cell,
     marks_shown,
     read_numbers,
     read_plain,
     refuse_open_mark,
 )
 from .column_format import OPEN, ColumnFormat
-from .kinds import DATE, NUMBER, TEXT, kind_of_cell
 from .missing_codes import possible_codes
 from .read_options import Options
 
