@@ -216,8 +216,10 @@ OF_EAST, OF_WEST, OF_ALL = "E,24,48.2\n", "W,60,144.3\n", "U,84,192.5\n"
         (EAST + WEST + OF_ALL + "Share,12,15\n", "1-9"),
         (EAST + WEST + "MW,10.5,24.06\nStabw,7.1,14.4\n", "1-9"),
         (EAST + WEST + ",10.5,24.1\n", "1-9"),
+        (EAST + WEST + ",84,192.5\n", "1-9"),
+        (EAST + WEST + ",84,\n", "1-9"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_subtotals_and_statistics_are_known_by_their_arithmetic(rows, lines):
     with pytest.raises(pr.RegressionError, match=f'pass --lines "?{lines}"?\\. If it is data'):
@@ -229,6 +231,15 @@ def test_a_labelled_mean_takes_the_statistics_below_it_along():
     read = table("name,x,y\n" + EAST + WEST + "Mean,10.5,24.1\nSD,7.1,14.4\n%RSD,68,60\n")
     assert read["name"] == list("abcdefgh")
     assert "lines 10, 11 and 12: left out" in read._dataset.notices([])[0].message
+
+
+def test_a_last_row_that_is_only_named_like_a_total_is_never_lost():
+    text = "name,x,y\n" + EAST + WEST + "Total hardness,12,30\nTotal solids,500,41\n"
+    keep = '--keep "Total hardness" --keep "Total solids" keeps'
+    with pytest.raises(pr.RegressionError, match=f"lines 10 and 11: .*--lines 1-9.*{keep}"):
+        table(text)
+    assert len(table(text, keep=["Total hardness", "Total solids"])) == 10
+    assert len(table(text + "Iron,1,2\n")) == 11
 
 
 def test_a_row_below_the_only_total_is_doubted():

@@ -66,7 +66,7 @@ SAME = {
     "rounded totals and averages": NAMED + "Grand total,5,1237\nAverage,1.125,309.3\n",
     "totals above notes": NAMED + "Total,4.5,1237.25\nNotes,,\nSource: an office, 2024\n© 2024\n",
     "totals first": NAMED.replace("Ann", "Total,4.5,1237.25\nAnn"),
-    "totals with no label": NAMED + ",4.5,1237.25\n",
+    "totals with a name": NAMED + "Total U.S.,4.5,1237\n",
     "totals with a spaced label": NAMED + "合\u3000計,4.5,1237.3\n",
     "a rounded average and more": NAMED + "Class average,1.1,309\nStd Dev,3,594\nMax,4,1200\n",
     "details of any name": "Date,2024-01-05\nUser,Bob\n" + CLEAN,

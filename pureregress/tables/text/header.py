@@ -216,13 +216,13 @@ def _is_header_of_figures(layout: Layout, at: int) -> bool:
     return are_unlike and not is_value(cells[0])
 
 
-def is_year(cell: str) -> bool:
+def _is_year(cell: str) -> bool:
     return len(cell) == 4 and "1800" <= cell < "2200" and cell.isdigit()
 
 
 def _are_years(cells: Row) -> bool:
     return (
-        len(cells) > 1 and all(map(is_year, cells)) and sorted(set(cells)) in (cells, cells[::-1])
+        len(cells) > 1 and all(map(_is_year, cells)) and sorted(set(cells)) in (cells, cells[::-1])
     )
 
 
@@ -231,3 +231,31 @@ def _is_units(layout: Layout, cells: Row) -> bool:
     # Some agencies give each column's format in place of its unit, as in "5s,20d,14n".
     are_formats = sum(map(str.isalnum, values)) > 2 and any(map(is_value, layout.body[-1].cells))
     return (are_formats or any(map(is_word, values))) and not any(map(is_value, values))
+
+
+def second_heading(rows: list[Row]) -> str:
+    """What the first of these rows of data holds, if it is unlike the rest and like a heading."""
+    first, *others = rows
+    counting = [str(k + 1) for k in range(len(first))]
+    is_labelled = bool(others) and all(is_word(row[0]) for row in others)
+    # Excel stores (1), (2), (3) as −1, −2, −3. Over longer labels, they may also be A, 1, 2.
+    is_lettered = len(first) > 2 and len(first[0]) == 1 and all(len(row[0]) > 1 for row in others)
+    counts = [cell.lstrip("-") for cell in first] == counting
+    counts |= is_lettered and first[1:] == counting[:-1]
+    if first[1:] and (first == [f"({k})" for k in counting] or (is_labelled and counts)):
+        return "the numbers of the columns"
+    years = {k: _year_in(cell) for k, cell in enumerate(first) if cell and (k or not is_word(cell))}
+    if not (others and years and all(years.values())):
+        return ""
+    if any(all(_year_in(row[k]) for k in years) for row in others):
+        return ""
+    is_unlike = any(all(len(row[k].partition(".")[0]) != 4 for row in others) for k in years)
+    are_close = len(years) > 1 and max(years.values()) - min(years.values()) <= 10 and is_unlike
+    return "years" if (is_labelled and not first[0]) or are_close else ""
+
+
+def _year_in(cell: str) -> int:
+    """That of 2020, (2020), 2020年 or 2020-21; or else 0."""
+    year = cell.removeprefix("(")[:4]
+    is_alone = _is_year(year) and re.fullmatch(r"\(?\d{4}(年度?|[-–/]\d\d(\d\d)?)?\)?", cell)
+    return int(year) if is_alone else 0

@@ -30,6 +30,11 @@ class Record(NamedTuple):
         """The line after the row, which quoted line breaks may have made several lines long."""
         return self.line + 1 + "".join(self.cells).count("\n")
 
+    @property
+    def label(self) -> str:
+        """Its first cell that is not empty."""
+        return next(filter(None, self.cells), "")
+
     def cell(self, k: int) -> str:
         return self.cells[k] if k < len(self.cells) else ""
 

@@ -236,6 +236,8 @@ class RowFilter:
             return False
         label, doubts = _label(cells), self.report.lines[DOUBT]
         if line in doubts:  # But a label that the data has too, or that repeats, is a category.
+            if label_of(doubts[line]) == NAMED_TOTAL and not self._stands_out(line, cells):
+                return False
             is_new = next(iter(doubts)) > self.report.last_line
             return is_new and countOf(doubts.values(), doubts[line]) == 1
         is_incomplete = len(cells) < self.width or (self.width > 1 and filled(cells) == 1)
@@ -292,7 +294,7 @@ def _words_in(text: str) -> set[str]:
 # The labels that give a total away, or another row of statistics.
 
 
-TOTAL, LIKE_A_TOTAL, STATISTIC = "total", "like a total", "statistic"
+TOTAL, NAMED_TOTAL, LIKE_A_TOTAL, STATISTIC = "total", "named total", "like a total", "statistic"
 
 _TOTALS = frozenset(
     """total totals totaal totale totales totali totalt totaux subtotal subtotals summe gesamt
@@ -333,7 +335,7 @@ def label_of(cell: str, above: str = "") -> str | None:
     """What a cell makes of its row. "East total" is a total if the cell above is "East".
 
     >>> label_of("Grand Total:"), label_of("Total Recall"), label_of("Max"), label_of("Totem")
-    ('total', 'like a total', 'statistic', None)
+    ('total', 'named total', 'statistic', None)
     """
     words = _words(cell)
     if not words:
@@ -342,8 +344,10 @@ def label_of(cell: str, above: str = "") -> str | None:
     whole = "".join(words)
     if whole in _TOTALS or (_TOTALS.intersection(words) and set(words) - known <= _TOTALS):
         return TOTAL
+    if words[0] in _TOTALS:  # Only the numbers can tell "Total U.S." from "Total hardness".
+        return NAMED_TOTAL
     is_all = words[0] == "all" and len(cell.split()) == 2 and whole.endswith("s")  # "All ages"
-    if is_all or words[0] in _TOTALS or words[-1] in _TOTALS | _MEANS or whole in _SUMS | _MEANS:
+    if is_all or words[-1] in _TOTALS | _MEANS or whole in _SUMS | _MEANS:
         return LIKE_A_TOTAL
     return STATISTIC if whole in _STATISTICS else None
 
