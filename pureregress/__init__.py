@@ -5,18 +5,6 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .engine.basics import (
-    center,
-    correlation,
-    covariance,
-    describe,
-    intercept,
-    mean,
-    normal_equations,
-    r_squared,
-    slope,
-    solve,
-)  # fmt: skip
 from .errors import ExtrapolationWarning, RegressionError, RegressionWarning
 
 __version__ = "0.3.0"
@@ -32,6 +20,18 @@ __all__ = [
 # The rest is imported on first use, which keeps start-up short. A type checker sees plain imports,
 # and so knows that a misspelt name is not here.
 if TYPE_CHECKING:
+    from .engine.basics import (
+        center,
+        correlation,
+        covariance,
+        describe,
+        intercept,
+        mean,
+        normal_equations,
+        r_squared,
+        slope,
+        solve,
+    )
     from .engine.distributions import f_p_value, f_quantile, t_p_value, t_quantile
     from .models.comparison import Comparison, best_subsets, compare
     from .models.fitting import fit, from_summary, lm
@@ -45,6 +45,10 @@ if TYPE_CHECKING:
     from .teaching.problems import practice
 else:
     _HOMES = {
+        ".engine.basics": [
+            "center", "correlation", "covariance", "describe", "intercept", "mean",
+            "normal_equations", "r_squared", "slope", "solve",
+        ],
         ".engine.distributions": ["f_p_value", "f_quantile", "t_p_value", "t_quantile"],
         ".models.comparison": ["Comparison", "best_subsets", "compare"],
         ".models.fitting": ["fit", "from_summary", "lm"],
@@ -56,7 +60,7 @@ else:
         ".tables.table": ["Table", "read_csv", "read_excel"],
         ".teaching.examples": ["example"],
         ".teaching.problems": ["practice"],
-    }
+    }  # fmt: skip
 
     def __getattr__(name: str) -> Any:
         for module, names in _HOMES.items():

@@ -15,13 +15,17 @@ from typing import NamedTuple
 
 from ..core import Column
 from ..engine.conversion import from_binary
-from ..engine.diagnostics import Influence, cooks_distance, leverage, standardized_residuals
-from ..engine.exact import close_root, floats, over, to_float
+from ..engine.diagnostics import (
+    Influence,
+    cooks_distance,
+    leverage,
+    studentized_residuals,
+)
+from ..engine.exact import close_root, floats, over, to_float, without
 from ..errors import MAX_MODEL_COLUMNS, RegressionError
 from ..formulas.frame import Frame
 from ..models.refitting import refit
 from ..models.result import Result
-from ..tables.dataset import without
 
 SAMPLE_ROWS = 3000  # Any pattern that is large enough to matter is beyond doubt in so many.
 _RUN = 100  # Neighbours stay together in a sample, so that their autocorrelation shows.
@@ -112,14 +116,13 @@ class Trial:
 
     def measures_of(self, rows: Frame) -> list[RowMeasures]:
         """A row of leverage 1 has none, as the fit follows it wherever it goes."""
-        measures = []
+        measures: list[RowMeasures] = []
         for block in rows.blocks("Checking"):
             part = self.influence(block)
-            each = standardized_residuals(part), leverage(part), cooks_distance(part)
-            for row, r, h, distance in zip(block.rows, *each):
-                left = self.df - r * r
-                t = r * sqrt((self.df - 1) / left) if left > 1e-12 * self.df else copysign(inf, r)
-                measures.append(RowMeasures(row, t, h, distance))
+            # Where the other rows fit perfectly, the studentized residual is undefined.
+            pairs = zip(studentized_residuals(part), part.standardized)
+            ts = [copysign(inf, r) if isnan(t) else t for t, r in pairs]
+            measures += map(RowMeasures, block.rows, ts, leverage(part), cooks_distance(part))
         return [each for each in measures if not isnan(each.cooks_distance)]
 
     def as_reported(self, row: RowMeasures) -> RowMeasures:

@@ -16,8 +16,6 @@ from functools import partial
 from ..characters import can_encode, encoding_of, printable, to_ascii
 from ..document.progress import begin_command
 from ..errors import RegressionError, RegressionWarning
-from .arguments import parse, run_command
-from .output import Screen, dependable_stdout
 
 BAD_INPUT = 1  # Bad usage is 2, from argparse.
 OWN_FAULT = 70  # EX_SOFTWARE, in sysexits.h.
@@ -31,8 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
     try:
-        with dependable_stdout():
-            _run(argv)
+        _run(argv)
     except RegressionError as error:
         return _fail(str(error))
     except MemoryError:
@@ -55,16 +52,20 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str] | None) -> None:
+    # Imported here, so that no cycles are looked for meanwhile, and Ctrl-C gives no traceback.
+    from .arguments import parse, run_command
+    from .output import Screen, dependable_stdout
+
     begin_command()
-    arguments = parse(argv)
-    if getattr(arguments, "ascii", False) and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="ascii", errors="backslashreplace")
-    screen = Screen(sys.stdout)
-    with warnings.catch_warnings(record=True) as caught, redirect_stdout(screen):
-        warnings.simplefilter("always", RegressionWarning)
-        arguments.warnings = partial(_messages, caught)  # A report may show those so far.
-        run_command(arguments)
-    sys.stdout.flush()
+    with dependable_stdout():
+        arguments = parse(argv)
+        if getattr(arguments, "ascii", False) and isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="ascii", errors="backslashreplace")
+        screen = Screen(sys.stdout)
+        with warnings.catch_warnings(record=True) as caught, redirect_stdout(screen):
+            warnings.simplefilter("always", RegressionWarning)
+            arguments.warnings = partial(_messages, caught)  # A report may show those so far.
+            run_command(arguments)
     for message in screen.not_yet_shown(_messages(caught)):
         _tell(f"warning: {message}")
 

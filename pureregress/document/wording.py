@@ -8,7 +8,6 @@ import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from math import isinf
 from typing import Any
 
 UNDEFINED = "undefined"
@@ -42,7 +41,7 @@ def significant(value: Fraction | float, digits: int = 6, whole: int = 10) -> st
     """
     if value != value:
         return UNDEFINED
-    if isinstance(value, float) and (abs(value) < 10**digits - 1 or isinf(value)):
+    if isinstance(value, float) and (abs(value) < 10**digits - 1 or math.isinf(value)):
         return f"{value or 0:.{digits}g}"  # The same as what follows, and quicker.
     number = rounded(value, digits)
     if digits <= number.adjusted() < whole:

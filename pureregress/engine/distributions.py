@@ -14,7 +14,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
-from math import exp, inf, lgamma, log, log1p, nan, pi
+from math import exp, inf, isfinite, lgamma, log, log1p, nan, pi
 from numbers import Real
 from typing import Any
 
@@ -32,9 +32,10 @@ def f_p_value(f: float | Fraction, df1: float, df2: float) -> float:
     0.25
     """
     f, (df1, df2) = _number(f, "f"), _freedoms(df1, df2)
-    if not 0 < f < inf:
-        return _at_an_end(f)
-    return exp(_log_tail(*f.as_integer_ratio(), df1, df2)[0])
+    if isinstance(f, float) and not isfinite(f):
+        return {inf: 0.0, -inf: 1.0}.get(f, nan)
+    numerator, denominator = f.as_integer_ratio()
+    return exp(_log_tail(numerator, denominator, df1, df2)[0]) if numerator > 0 else 1.0
 
 
 def t_p_value(t: float, df: float) -> float:
@@ -75,12 +76,6 @@ def _freedoms(*given: Any) -> list[float]:
     if min(found) > _MOST_ON_BOTH_SIDES:
         raise RegressionError(f"Only one of df1 and df2 may be above {_MOST_ON_BOTH_SIDES:,}.")
     return [float(min(df, _AS_GOOD_AS_INFINITE)) for df in found]
-
-
-def _at_an_end(f: float | Fraction) -> float:
-    if f <= 0:
-        return 1.0
-    return 0.0 if f == inf else nan
 
 
 def _checked_root(p: float, df1: float, df2: float) -> float:

@@ -7,8 +7,9 @@ import struct
 from array import array
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import chain, repeat
-from operator import truediv
+from operator import iadd, truediv
 from typing import Any
 
 from ..core import Column, numerators, root
@@ -130,15 +131,41 @@ def take(column: Column, rows: Sequence[int]) -> Column:
     """The given rows, in the given order."""
     taken = picked(column.integers, rows)
     if isinstance(column.integers, array):
-        taken = taken.tolist() if isinstance(taken, array) else _compact(taken)
+        if isinstance(rows, range) and isinstance(taken, array):
+            taken = taken.tolist()  # A run of rows is about to be worked on, and a list is quicker.
+        else:
+            taken = _compact(taken)
     return marked(Column(taken, column.denominator), known_rounding(column))
+
+
+class AllBut(array):  # type: ignore[type-arg]  # It takes no type before Python 3.12.
+    """All the positions but for some `gaps`. The `runs` between those are quick to copy."""
+
+    gaps: list[int]
+    runs: list[slice]
+
+
+def without(rows: Iterable[int], size: int) -> Sequence[int]:
+    """The positions below `size` that are not among `rows`."""
+    kept = AllBut("q")
+    kept.gaps = sorted(rows)
+    if not kept.gaps:
+        return range(size)
+    kept.runs = [slice(a + 1, b) for a, b in zip([-1, *kept.gaps], [*kept.gaps, size]) if b > a + 1]
+    for run in kept.runs:
+        kept.extend(range(run.start, run.stop))
+    return kept
 
 
 def picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
     """The values at these positions."""
     if isinstance(rows, range) and rows.step == 1:
         return values[rows.start : rows.stop]
-    return rows if values == range(len(values)) else [values[row] for row in rows]
+    if values == range(len(values)):
+        return rows[:]
+    if isinstance(rows, AllBut) and isinstance(values, (list, array)):
+        return reduce(iadd, map(values.__getitem__, rows.runs), values[:0])
+    return [values[row] for row in rows]
 
 
 def concatenate(parts: Iterable[Column]) -> Column:

@@ -35,9 +35,9 @@ class ModelMatrix:
         totals = [matrix[0].integers[0] * common**2] * self.size
         for k, (row, x) in enumerate(zip(matrix[1:], xs), 1):
             # Each entry to the left of the diagonal stands for its mirror image too.
-            first, *half = [2 * entry for entry in row.integers[:k]] + [row.integers[k]]
-            part = combination(first * common, zip(half, xs), 1, self.size)
-            totals = [total + u * v for total, u, v in zip(totals, x.integers, part.integers)]
+            first, *others = [2 * entry for entry in row.integers[:k]]
+            left, own = combination(first * common, zip(others, xs), 1, self.size), row.integers[k]
+            totals = [t + u * (v + own * u) for t, u, v in zip(totals, x.integers, left.integers)]
         return Column(totals, matrix[0].denominator * common**2)
 
     def sums(self, y: Column, weights: Column | None) -> Sums:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from ..engine.exact import without
 from ..errors import CellError, NotANumber, RegressionError
-from ..tables.dataset import Dataset, without
+from ..tables.dataset import Dataset
 from ..tables.fields import DATE, TEXT, Field
 from ..tables.text.read_options import Options
 from ..tables.text.text_field import TextField

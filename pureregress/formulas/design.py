@@ -190,7 +190,6 @@ def sum_by_level(
     pairs: set[Pair],
 ) -> LevelSums:
     """The one way through the rows that every fit of a formula takes. The first product is 1."""
-
     x = next(iter(expressions), "")
     are_powers = len(products) > 4 and all(
         each == ((x, k),) for k, each in enumerate(products) if k

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from ..core import Column
 from ..document.progress import tracked
 from ..document.wording import significant
-from ..engine.exact import EXACT, extent, picked, possible_rounding, take, to_float
+from ..engine.exact import EXACT, extent, picked, possible_rounding, take, to_float, without
 from ..errors import CellError, RegressionError
-from ..tables.dataset import Dataset, RowOrigin, without
+from ..tables.dataset import Dataset, RowOrigin
 from ..tables.fields import DATE, TEXT, Labels
 from ..tables.python_data import ValueField, with_column
 from .evaluation import Evaluator, Scalings

@@ -25,8 +25,8 @@ from ..formulas.syntax import names_in
 from ..tables.dataset import Dataset
 from ..tables.fields import DATE
 from ..tables.python_data import ValueField
-from .prediction import Interval, Prediction
-from .result import Result
+from .prediction import Prediction
+from .result import Interval, Result
 
 _GRID = 512  # Steps across the data.
 _MOST_STEPS_OUT = 400

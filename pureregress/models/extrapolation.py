@@ -8,11 +8,10 @@ from math import isqrt
 
 from ..core import Column
 from ..document.wording import counted, listed, significant
-from ..engine.exact import DOUBLE, PARTS, floats
+from ..engine.exact import DOUBLE, PARTS, floats, without
 from ..errors import RegressionError
 from ..formulas.frame import Frame
 from ..formulas.rounding import rounded_variables
-from ..tables.dataset import without
 from .aliasing import alias_of, looseness
 from .result import Result
 

@@ -16,7 +16,7 @@ from ..engine.conversion import Number, Numbers
 from ..engine.exact import to_float
 from ..errors import Unavailable
 from ..tables.dataset import Dataset
-from .result import Result, StraightLine
+from .result import Interval, Result, StraightLine
 
 if TYPE_CHECKING:
     from datetime import date
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 Value = Union[Number, "date", str]  # One value of the only predictor.
 Values = Union[Iterable[Any], Dataset]  # Several; or values by name, or a table.
 Weights = Union[float, str, Iterable[float], None]
-Interval = tuple[float, float, float]
 
 
 class Model:

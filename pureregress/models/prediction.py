@@ -24,10 +24,9 @@ from ..tables.fields import DATE, NUMBER, Field, Labels, level_name
 from ..tables.python_data import as_dataset, with_column
 from ..tables.text.text_field import TextField
 from .extrapolation import extrapolations, refuse_inestimable
-from .result import Result
+from .result import Interval, Result
 from .uncertainty import GIVEN_ERRORS, weights_for
 
-Interval = tuple[float, float, float]  # The estimate, and its lower and upper bound.
 INTERVALS = ("prediction", "confidence")
 Value = TypeVar("Value")
 
@@ -180,13 +179,9 @@ def _column_of_times(result: Result, name: str) -> Field:
     """The one that was fitted. If that is gone, one with its zone and its span will do."""
     if result.given_data is not None:
         return result.given_data.field(name)
-    style = result.time_style(name)
-    stand_in = TextField.of([style.text(0).replace("00:00:00", "00:00")])
-    stand_in.numbers()
-    if name in result.ranges and "midnight" in (notice.kind for notice in result.record.notices):
-        low, high = map(Fraction, result.ranges[name])
-        stand_in.format.dates.clock.span = (low, high) if low < 0 or high >= 1 else None
-    return stand_in
+    counts_on = "midnight" in (notice.kind for notice in result.record.notices)
+    span = result.ranges.get(name) if counts_on else None
+    return TextField.of_times(result.time_style(name), span)
 
 
 def _by_name(new: Any, predictors: Sequence[str]) -> Mapping[Any, Any] | None:

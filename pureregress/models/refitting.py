@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Sequence
 
 from ..core import Column
+from ..engine.exact import AllBut
 from ..engine.sums import Sums
 from ..formulas.design import Design
 from ..formulas.evaluation import Scalings
@@ -112,18 +112,8 @@ def _sums_from(
         and all(column in places for column in design.plain)
         and design.scalings.items() <= old.scalings.items()
     )
-    if not is_part or frame.size != (n if keep is None else len(keep)) or frame.size < n / 2:
+    gone = keep.gaps if isinstance(keep, AllBut) else []
+    if not is_part or frame.size != n - len(gone) or frame.size < n / 2:
         return None
-    sums = result.sums
-    if keep is not None and len(keep) < n:
-        sums = sums.minus(old.sums(result.frame.take(_not_among(keep, n))))
+    sums = result.sums.minus(old.sums(result.frame.take(gone))) if gone else result.sums
     return sums.take([*(places[column] for column in design.plain), len(old.plain)])
-
-
-def _not_among(keep: Sequence[int], stop: int, start: int = 0) -> list[int]:
-    """The positions in a range that a rising `keep` lacks. Halving finds a few among a million."""
-    kept = bisect_left(keep, stop) - bisect_left(keep, start)
-    if kept in (0, stop - start):
-        return [] if kept else list(range(start, stop))
-    middle = (start + stop) // 2
-    return _not_among(keep, middle, start) + _not_among(keep, stop, middle)

@@ -44,6 +44,7 @@ _MOST_TO_KEEP = 1_000_000  # Cells of X. Beyond this, the exact columns are made
 
 
 Statistic = Callable[[Influence], list[float]]
+Interval = tuple[float, float, float]  # The estimate, and its lower and upper bound.
 
 
 class StraightLine(NamedTuple):

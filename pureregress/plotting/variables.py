@@ -8,12 +8,12 @@ from operator import add, sub
 from typing import Any, NamedTuple
 
 from ..characters import quoted
-from ..engine.exact import floats
+from ..engine.exact import floats, without
 from ..errors import RegressionError
 from ..formulas.plan import by_value
 from ..formulas.syntax import parse_expression
 from ..models.result import Result
-from ..tables.dataset import Dataset, without
+from ..tables.dataset import Dataset
 from ..tables.fields import DATE, TEXT
 from .layers import Line, Points
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -55,7 +54,7 @@ class RowOrigin(NamedTuple):
     def take(self, rows: Sequence[int]) -> RowOrigin:
         """The origin of some of the rows, which keep their numbers."""
         lines = None if self.lines is None else picked(self.lines, rows)
-        positions = rows if self.positions is None else picked(self.positions, rows)
+        positions = rows[:] if self.positions is None else picked(self.positions, rows)
         return self._replace(lines=lines, positions=positions)
 
 
@@ -215,14 +214,3 @@ class Dataset:
         used = sorted(set(map(self.index, names)))
         fields = [self.fields[k] for k in used]
         return Dataset([self.names[k] for k in used], fields, self.origin, self.file_details)
-
-
-def without(rows: Iterable[int], size: int) -> Sequence[int]:
-    """The positions below `size` that are not among `rows`."""
-    gaps = sorted(rows)
-    if not gaps:
-        return range(size)
-    kept = array("q")
-    for after, before in zip([-1, *gaps], [*gaps, size]):
-        kept.extend(range(after + 1, before))
-    return kept

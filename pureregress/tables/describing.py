@@ -14,12 +14,12 @@ from ..core import Column, correlation_of, dot
 from ..document import Block, Document, Grid, Lines, Statistics
 from ..document.wording import counted, listed, nearest, significant
 from ..engine.basics import describe_column
-from ..engine.exact import extent, possible_rounding, take
+from ..engine.exact import extent, possible_rounding, take, without
 from ..engine.large.summation import packed_cross_products
 from ..engine.rank import is_constant
 from ..engine.sums import Sums
 from ..errors import MAX_MODEL_COLUMNS, RegressionError, warn
-from .dataset import Dataset, name_rows, without
+from .dataset import Dataset, name_rows
 from .fields import DATE, TEXT
 from .text.read_options import SEPARATORS
 

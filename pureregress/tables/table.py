@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, overload
 from ..document import Block, Document, Grid, Statistics
 from ..document.wording import counted
 from ..engine.conversion import Float32, as_list, check_same_index, index_of, is_truth
-from ..engine.exact import SINGLE, floats, known_rounding, take
+from ..engine.exact import SINGLE, floats, known_rounding, take, without
 from ..errors import RegressionError
 from ..formulas.where import rows_where, selected_by
-from .dataset import Dataset, without
+from .dataset import Dataset
 from .describing import describe
 from .fields import TEXT
 from .python_data import ValueField, as_dataset, with_column

@@ -72,9 +72,10 @@ def csv_text(table: Dataset, has_header: bool = True) -> str:
 
 def _lines(columns: list[list[str]], separator: str) -> str:
     """Where no cell needs quotes, joining them is several times as quick as the csv module."""
-    cells = "".join(map("".join, columns))
-    if len(columns) > 1 and not any(mark in cells for mark in (separator, '"', "\n", "\r")):
-        return "\n".join(map(separator.join, zip(*columns))) + "\n"
+    joined, rows = "\n".join(map(separator.join, zip(*columns))) + "\n", len(columns[0])
+    is_plain = (joined.count("\n"), joined.count(separator)) == (rows, rows * (len(columns) - 1))
+    if len(columns) > 1 and is_plain and '"' not in joined and "\r" not in joined:
+        return joined
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(zip(*columns))
     return text.getvalue()

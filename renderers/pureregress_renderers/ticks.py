@@ -151,12 +151,6 @@ def _decades(scale: Scale) -> Iterator[Ticks]:
         yield from _numbers(scale, 3.5)
 
 
-def _dates(scale: Scale) -> Iterator[Ticks]:
-    yield from _numbers(scale, 30)  # For what no calendar holds.
-    for labelled in offers(scale.low, scale.high, MOST_TICKS):
-        yield Ticks(labelled.days, labelled.labels, None, labelled.remark, labelled.cost)
-
-
 def _categories(scale: Scale) -> Iterator[Ticks]:
     """Every name in full if there is room; else shorter names, and then fewer."""
     levels = scale.axis.levels
@@ -173,15 +167,10 @@ def _categories(scale: Scale) -> Iterator[Ticks]:
 # Round moments on an axis of dates, each labelled with a slice of "2024-03-05 12:00:00.000000".
 
 
-class Labelled(NamedTuple):
-    days: list[float]  # Since 1970-01-01.
-    labels: list[str]
-    remark: str  # The start of the text, where the labels leave it out.
-    cost: float  # How much harder to read than whole dates.
-
-
-def offers(low: float, high: float, most: int) -> Iterator[Labelled]:
-    """Sets of up to `most` ticks between two days, each with long labels and with shorter ones."""
+def _dates(scale: Scale) -> Iterator[Ticks]:
+    """Each set of ticks comes with long labels, and with shorter ones."""
+    yield from _numbers(scale, 30)  # For what no calendar holds.
+    _, low, high = scale
     try:
         first, last = _EPOCH + timedelta(days=low), _EPOCH + timedelta(days=high)
     except OverflowError:
@@ -189,23 +178,23 @@ def offers(low: float, high: float, most: int) -> Iterator[Labelled]:
     span = (last - first).total_seconds()
     for end, steps in _STEPS.items():
         for step in steps:
-            if step < span < most * step and (step >= _DAY or span < _LONGEST_IN_HOURS):
+            if step < span < MOST_TICKS * step and (step >= _DAY or span < _LONGEST_IN_HOURS):
                 yield from _labellings(_every(low, high, step), end)
     for months in _MONTH_STEPS:
-        if span < most * months * 28 * _DAY:
+        if span < MOST_TICKS * months * 28 * _DAY:
             end = _TO_MONTH if months < 12 else _TO_YEAR
             yield from _labellings(_month_starts(first, last, months), end)
     yield from _ends_only(low, high)
 
 
-def _ends_only(low: float, high: float) -> Iterator[Labelled]:
+def _ends_only(low: float, high: float) -> Iterator[Ticks]:
     """For a narrow axis, on which no two round moments lie far enough apart for their labels."""
     for end, steps in _STEPS.items():
         multiples = _multiples(low, high, steps[0])
         if 1 < multiples.stop - multiples.start < _MOST_STEPS_BETWEEN_ENDS:
             ends = [_moment(n, steps[0]) for n in (multiples[0], multiples[-1])]
-            for labelled in _labellings(ends, end):
-                yield labelled._replace(cost=labelled.cost + _COST_OF_ENDS)
+            for ticks in _labellings(ends, end):
+                yield ticks._replace(cost=ticks.cost + _COST_OF_ENDS)
 
 
 def _every(low: float, high: float, seconds: float) -> list[datetime]:
@@ -230,20 +219,20 @@ def _month_starts(first: datetime, last: datetime, step: int) -> list[datetime]:
     return [moment for moment in starts if moment >= first]
 
 
-def _labellings(moments: list[datetime], end: int) -> Iterator[Labelled]:
+def _labellings(moments: list[datetime], end: int) -> Iterator[Ticks]:
     """The moments in full, and without their year, their date or their minute."""
     days = [(moment - _EPOCH) / timedelta(days=1) for moment in moments]
     texts = [moment.isoformat(" ", "microseconds")[:end] for moment in moments]
     if days and min(days) >= -1 and max(days) < _LONGEST_WITHOUT_DATES and end > _TO_DAY:
-        yield Labelled(days, [text[_HOURS:] for text in texts], "", 0)
+        yield Ticks(days, [text[_HOURS:] for text in texts])
         return
-    yield Labelled(days, texts, "", 0.5 if end > _TO_DAY else 0)
+    yield Ticks(days, texts, cost=0.5 if end > _TO_DAY else 0)
     # For each place where a label may begin, how much harder that makes it to read.
     costs = {_MONTH: 6 if end == _TO_MONTH else 2, _HOURS: 0, _SECONDS: 4}
     for start, cost in costs.items():
         if texts and start < end:
             labels, left_out = [text[start:] for text in texts], texts[0][: start - 1]
             if texts[-1].startswith(left_out):
-                yield Labelled(days, labels, f"({left_out})", cost)
+                yield Ticks(days, labels, remark=f"({left_out})", cost=cost)
             else:
-                yield Labelled(days, labels, f"(from {left_out})", cost + 2)
+                yield Ticks(days, labels, remark=f"(from {left_out})", cost=cost + 2)

@@ -110,3 +110,9 @@ def test_a_stored_model_spares_its_file_from_any_folder(twin_of, tmp_path, monke
     for save in (twin.table().to_csv, twin.summary().save, twin.plot().save):
         with pytest.raises(pr.RegressionError, match="came from"):
             save(tmp_path / "data.txt")
+
+
+def test_a_pickle_names_no_inner_class():
+    rows = pr.Table({"x": [1, 2, None, 4, 5], "y": [2, None, 3, 5, 9]})
+    for model in (pr.lm("y ~ x", rows), pr.lm("y ~ x", rows.dropna())):
+        assert pickle.dumps(model).count(b"pureregress") == 1

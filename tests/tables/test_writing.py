@@ -202,7 +202,7 @@ def test_whatever_goes_wrong_there_is_one_line_and_no_traceback(monkeypatch, err
     def fail(_):
         raise error
 
-    monkeypatch.setattr(cli, "run_command", fail)
+    monkeypatch.setattr("pureregress.cli.arguments.run_command", fail)
     done = command("fit", CARS)
     assert (done.returncode, done.stderr.count("\n"), message in done.stderr) == (code, 1, True)
 

@@ -145,7 +145,6 @@ def _report(arguments: Namespace, model: Model, level: float, is_brief: bool = F
 
 
 def _values(arguments: Namespace, model: Model, level: float) -> dict[str, object]:
-
     values = model.to_dict(level)
     if arguments.anova:
         values["anova"] = model.anova(arguments.anova)

@@ -13,8 +13,8 @@ from ...document.wording import jsonable, nearest, significant, told_apart
 from ...engine.exact import floats
 from ...errors import warn
 from ...models.equation import UNITS
-from ...models.model import Interval, Model
-from ...models.result import TYPICAL
+from ...models.model import Model
+from ...models.result import TYPICAL, Interval
 from ...models.trendlines import takes_log_of_y
 from ...tables.dataset import Dataset
 from ...tables.fields import DATE

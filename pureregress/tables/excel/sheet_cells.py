@@ -15,6 +15,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ..text.cells import SPREADSHEET_ERRORS
+from ..text.clock import microseconds_text
 
 _AS_EXCEL_SHOWS = "%.15g"  # It stores 17 digits, but shows and exports 15.
 _TRUTHS = {"0": "FALSE", "1": "TRUE", "false": "FALSE", "true": "TRUE"}
@@ -244,11 +245,11 @@ def time_text(days: float, meaning: str, counts_from_1904: bool) -> str:
     day, time = divmod(milliseconds, _DAY)
     # Times that were added up run past midnight, and are still no dates in January 1900.
     if meaning == DURATION or (meaning == CLOCK and day <= _FALSE_LEAP_DAY):
-        return _clock_text(milliseconds)
+        return microseconds_text(1000 * milliseconds)
     if counts_from_1904:
         return _moment_text(_DAY_ZERO_1904, milliseconds)
     if day == 0:
-        return _clock_text(time)
+        return microseconds_text(1000 * time)
     if day == _FALSE_LEAP_DAY:
         return "1900-02-29"
     if 0 < day < _FALSE_LEAP_DAY:
@@ -271,18 +272,11 @@ def iso_time_text(stored: str) -> str:
     whole_minutes = 60 * int(hours or 0) + int(minutes or 0)
     milliseconds = round((60 * whole_minutes + float(seconds or 0)) * _SECOND)
     if not day:
-        return _clock_text(milliseconds)
+        return microseconds_text(1000 * milliseconds)
     return _moment_text(date.fromisoformat(day), milliseconds)
 
 
 def _moment_text(start: date, milliseconds: int) -> str:
     days, time = divmod(milliseconds, _DAY)
     day = (start + timedelta(days)).isoformat()
-    return f"{day} {_clock_text(time)}" if time else day
-
-
-def _clock_text(milliseconds: int) -> str:
-    sign = "-" if milliseconds < 0 else ""
-    seconds, fraction = divmod(abs(milliseconds), _SECOND)
-    text = f"{sign}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-    return f"{text}.{fraction:03}" if fraction else text
+    return f"{day} {microseconds_text(1000 * time)}" if time else day

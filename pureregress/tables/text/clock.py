@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import timedelta
 from fractions import Fraction
 from itertools import compress, count
 from math import lcm
@@ -82,12 +81,16 @@ class Clock:
 
 
 def clock_text(days: Fraction) -> str:
-    """A time of day, or a duration.
+    """A time of day, or a duration, to the microsecond.
 
-    >>> clock_text(Fraction(1, 48)), clock_text(Fraction(-3, 2))
-    ('00:30:00', '-36:00:00')
+    >>> clock_text(Fraction(1, 48)), clock_text(Fraction(-3, 2) - Fraction(1, 4 * 86400))
+    ('00:30:00', '-36:00:00.250')
     """
-    hours, rest = divmod(
-        timedelta(microseconds=round(abs(days) * 86400 * 10**6)), timedelta(hours=1)
-    )
-    return f"{'-' * (days < 0)}{hours:02}{str(rest)[1:]}"
+    return microseconds_text(round(days * 86_400_000_000))
+
+
+def microseconds_text(time: int) -> str:
+    seconds, part = divmod(abs(time), 10**6)
+    decimals = f".{part:06}".removesuffix("000") if part else ""
+    clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    return "-" * (time < 0) + clock + decimals

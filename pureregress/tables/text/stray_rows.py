@@ -12,9 +12,9 @@ from itertools import accumulate
 from math import gcd
 
 from ...document.wording import option
-from ...engine.exact import picked
+from ...engine.exact import picked, without
 from ...errors import CellError, RegressionError
-from ..dataset import Dataset, name_rows, without
+from ..dataset import Dataset, name_rows
 from ..fields import NUMBER, TEXT, Numeric
 from .cells import is_figure, is_number, is_word
 from .header import second_heading

@@ -14,9 +14,17 @@ from ...characters import in_ascii, quoted
 from ...core import Column
 from ...document.progress import tracked
 from ...document.wording import option, significant
-from ...engine.exact import concatenate, extent, floats, is_whole, known_rounding, marked, take
+from ...engine.exact import (
+    concatenate,
+    extent,
+    floats,
+    is_whole,
+    known_rounding,
+    marked,
+    take,
+    without,
+)
 from ...errors import CellError, NotANumber, Notice
-from ..dataset import without
 from ..fields import DATE, NUMBER, TEXT, Field, Labels, Numeric, labels_of, levels_of, pack, unpack
 from .cells import (
     check_percentages,
@@ -51,6 +59,15 @@ class TextField(Field):
     def of(cls, cells: Sequence[str], options: Options | None = None) -> TextField:
         field = cls(*_one_batch(cells), ColumnFormat(options or Options()))
         field.format.evidence = field.batches
+        return field
+
+    @classmethod
+    def of_times(cls, style: TimeStyle, span: tuple[float, float] | None) -> TextField:
+        """A stand-in for a column that is gone: with its zone, and any span past midnight."""
+        field = cls.of([style.text(0).replace("00:00:00", "00:00")])
+        field.numbers()
+        if span and (span[0] < 0 or span[1] >= 1):
+            field.format.dates.clock.span = Fraction(span[0]), Fraction(span[1])
         return field
 
     def __len__(self) -> int:
