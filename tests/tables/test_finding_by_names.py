@@ -38,6 +38,8 @@ LAYOUTS = {
     "one name in two blocks": "x,a,,x,y\n" + "".join(f"9,9,,{row}\n" for row in ROWS.split()),
     "files that were joined": "x,y\n1,2\n2,3\nx,y\n3,5\n4,6\n",
     "joined with their marks and capitals": "\ufeffx,y\n1,2\n2,3\n\ufeffX,Y\n3,5\n4,6\n",
+    "joined with their units": "x,y\ns,m\n1,2\n2,3\nx,y\ns,m\n3,5\n4,6\n",
+    "units with a number": "x,y\n1000 t,1000 t\n" + ROWS,
     "statistics above": f"stat,x,y\nmean,2.5,4\nsd,1.3,1.8\n\nx,y\n{ROWS}",
     "correlations above": f",x,y\nx,1,0.9\ny,0.9,1\n\nx,y\n{ROWS}",
     "statistics at the left": ",x,y,,x,y\nmean,2.5,4,,1,2\nsd,1.3,1.8,,2,3\n,,,,3,5\n,,,,4,6\n",
@@ -108,6 +110,26 @@ def test_a_name_that_lacks_its_unit_is_suggested_from_the_table_that_has_the_oth
     assert 'Did you mean "Weight (kg)"?' in command("fit", "-", "y ~ Weight", input=text).stderr
 
 
+@pytest.mark.parametrize("title", ["", "Height against Weight\n"])
+@pytest.mark.parametrize("separator", [",", "\t", "   "])
+def test_names_are_not_found_by_tearing_their_units_off(title, separator):
+    text = (title + "Weight (kg),Height (cm)\n" + ROWS).replace(",", separator)
+    said = command("fit", "-", "Height ~ Weight", input=text).stderr
+    assert 'Did you mean "Height (cm)"?' in said
+
+
+def test_blanks_in_an_earlier_column_of_every_row_are_not_given_to_the_last():
+    rows = "".join(f"Mon Jan  4 10:00:0{x} 2027    {y} sh\n" for x, y in zip(X, Y))
+    with pytest.raises(pr.RegressionError, match="columns, but this row has 7"):
+        table("                 STARTED    y COMMAND\n" + rows, columns=["y"])
+
+
+def test_a_new_date_in_the_other_order_gets_no_option_that_would_spoil_the_file():
+    text = "d,y\n01/03/2024,1\n05/03/2024,2\n13/03/2024,4\n"
+    said = command("predict", "-", "--at", "03/14/2024", input=text).stderr
+    assert "Write it as the dates that were fitted" in said and "--date-format" not in said
+
+
 def test_the_lines_that_are_advised_keep_a_header_of_years():
     text = ",2019,2020\nA,1,2\nB,2,4\n\nMore\n,2019,2020\nC,5,5\n"
     with pytest.raises(pr.RegressionError, match="pass --lines 1-3 --header"):
@@ -124,6 +146,8 @@ def test_no_row_is_offered_up_where_others_would_follow():
     "text",
     [
         "name x y note\nAnn 1 2 ok\nBob 2 4 not ok\nMary Ann 3 6 ok\nDan 4 8 ok\n",
+        "run x y note\nA 1 2 ok\nB 2 4 ok\nRun 9 3 6 ok\nD 4 8.5 ok\n",
+        "run x y at note\nA 1 2 NY ok\nB 2 4 LA ok\nRun 9 3 6 NY ok\nD 4 8.5 LA ok\n",
         "id name y note\n1 Ann 2 ok\n2 Bob 4 ok\n3 Mary Ann - ok\n4 Dan 8 ok\n",
         "Fs   y  Use% Mounted on\n/a   1  5%   /a\n/b   2  5%   /b\n"
         "m n  3  5%   /c\n/d   4  5%   /d\n",
@@ -178,12 +202,13 @@ LARGE = "1000,5000\n2000,1000\n3000,7000\n4000,2000\n5000,3000\n"
         (SIX + "21,67\n", "1-7", "21", 6),
         ("21,67\n" + SIX, "1,3-8", "21", 6),
         (LARGE + "15001,17999\n", "1-6", "15001", 5),
+        ("151,305\n10,21\n20,39\n30,62\n40,80\n50,103\n", "1,3-7", "151", 5),
         ("2021,2021\n" + SIX, "1,3-8", "2021", 6),
         ("2019,2020\n" + SIX, "1,3-8", "2019", 6),
         ("(1),(2)\n" + SIX, "1,3-8", "(1)", 6),
         (SIX * 2000 + "42000,134000\n", "1-12001", "42000", 12000),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 @pytest.mark.parametrize("more", [[], ["--stream"]])
 def test_a_total_or_a_row_of_years_is_refused_with_both_ways_on(rows, lines, keep, size, more):
@@ -248,7 +273,16 @@ def test_a_row_below_the_only_total_is_doubted():
 
 
 @pytest.mark.parametrize(
-    "row", ["name,2020,2021", ",(2020),(2021)", ",2020,2015-2020", "-1,-2,-3", "A,1,2"]
+    "row",
+    [
+        "name,2020,2021",
+        ",(2020),(2021)",
+        ",2020,2015-2020",
+        "-1,-2,-3",
+        "A,1,2",
+        ",(1),(2)",
+        ",1000,1000",
+    ],
 )
 def test_a_second_heading_of_numbers_is_refused(row):
     with pytest.raises(pr.RegressionError, match="line 2: this row holds only"):
@@ -331,6 +365,7 @@ def test_row_in_a_condition_never_changes_its_count_with_the_formula():
     [
         (ROWS + "10,16\n", ["possible total"]),
         ("".join(f"{2**k},{3 * 2**k}\n" for k in range(14)), []),
+        ("0,0\n" + "".join(f"{2**k},{3 * 2**k}\n" for k in range(9)), []),
         ("0,0\n1,0\n0,0\n0,1\n0,0\n1,1\n", []),
         ("1850,2100\n900,1100\n1200,1500\n", []),
     ],

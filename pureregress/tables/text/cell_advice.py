@@ -66,6 +66,8 @@ def advice_for(cell: str, column: ColumnFormat) -> str:
     cells = list(dict.fromkeys(column.filled_cells()))
     if kind == DATE and column.dates.has_seasons:
         return "It runs from one year to the next. Write only the first year."
+    if kind == DATE and column.dates.fitted and kind_of_cell(cell) == DATE:
+        return "Write it as the dates that were fitted are written, or as 2024-01-31."
     if kind == DATE:
         strays = [other for other in cells if not column.dates.can_read(other)]
         if has_digit(cell) and 2 * len(strays) >= len(cells):

@@ -228,22 +228,27 @@ def _are_years(cells: Row) -> bool:
 
 def _is_units(layout: Layout, cells: Row) -> bool:
     values = [cell for cell in layout.values_of(cells) if cell not in MISSING_NUMBER]
-    # Some agencies give each column's format in place of its unit, as in "5s,20d,14n".
-    are_formats = sum(map(str.isalnum, values)) > 2 and any(map(is_value, layout.body[-1].cells))
-    return (are_formats or any(map(is_word, values))) and not any(map(is_value, values))
+    # Some agencies give each column's format, as in "5s,20d,14n", or a unit such as "1000 t".
+    is_repeated = len(set(values)) == 1 < len(values) and values[0][-1].isalpha()
+    are_formats = is_repeated or sum(map(str.isalnum, values)) > 2
+    is_unlike_data = are_formats and any(map(is_value, layout.values_of(layout.body[-1].cells)))
+    return (is_unlike_data or any(map(is_word, values))) and not any(map(is_value, values))
 
 
 def second_heading(rows: list[Row]) -> str:
     """What the first of these rows of data holds, if it is unlike the rest and like a heading."""
     first, *others = rows
-    counting = [str(k + 1) for k in range(len(first))]
     is_labelled = bool(others) and all(is_word(row[0]) for row in others)
-    # Excel stores (1), (2), (3) as −1, −2, −3. Over longer labels, they may also be A, 1, 2.
-    is_lettered = len(first) > 2 and len(first[0]) == 1 and all(len(row[0]) > 1 for row in others)
-    counts = [cell.lstrip("-") for cell in first] == counting
-    counts |= is_lettered and first[1:] == counting[:-1]
-    if first[1:] and (first == [f"({k})" for k in counting] or (is_labelled and counts)):
+    # Over labels, the first column may have no number, or a letter: A, 1, 2.
+    has_own_sign = is_labelled and len(first[0]) < min(2, *(len(row[0]) for row in others))
+    cells = first[1:] if has_own_sign and first[0] != "1" else first
+    counting = [str(k + 1) for k in range(len(cells))]
+    # Excel stores (1), (2), (3) as −1, −2, −3.
+    counts = is_labelled and [cell.lstrip("-") for cell in cells] == counting
+    if cells[1:] and (counts or cells == [f"({k})" for k in counting]):
         return "the numbers of the columns"
+    if is_labelled and not first[0] and cells[1:] and set(cells) in ({"100"}, {"1000"}):
+        return "units"
     years = {k: _year_in(cell) for k, cell in enumerate(first) if cell and (k or not is_word(cell))}
     if not (others and years and all(years.values())):
         return ""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...errors import MAX_CELL_LENGTH, RegressionError
 from ..fields import pack, unpack
-from .cells import MISSING_NUMBER, SPREADSHEET_ERRORS, is_number, is_word
+from .cells import MISSING_NUMBER, SPREADSHEET_ERRORS, is_number
 from .read_options import BLANKS, WIDE_BLANKS
 
 ROWS_IN_A_BATCH = 4096
@@ -75,13 +75,13 @@ class Splitter:
     """Splits the lines of one file into cells.
 
     Where blanks separate them, the column of number `last` takes the rest of the line.
-    `figures` are the positions of those before it that hold numbers.
+    `words` are the positions of those before it that hold words, and so might hold a blank too.
     """
 
     def __init__(
-        self, separator: str, last: int = 0, figures: Sequence[int] = (), name: str = ""
+        self, separator: str, last: int = 0, words: Sequence[int] = (), name: str = ""
     ) -> None:
-        self.separator, self.last, self.figures, self.name = separator, last, figures, name
+        self.separator, self.last, self.words, self.name = separator, last, words, name
         self.delimiter = "\t" if separator == WIDE_BLANKS else separator
         self.is_aligned = separator in (BLANKS, WIDE_BLANKS)
         self.has_comments = True
@@ -102,10 +102,9 @@ class Splitter:
         return re.sub(" (?=[-+=@])", _KEPT_BLANK, line) if " " in line else line
 
     def _is_shifted(self, cells: Row) -> bool:
-        """Whether a blank in an earlier cell has pushed a number into the last column."""
-        pushed = cells[self.last - 1]
-        is_value = pushed in MISSING_NUMBER or is_number(pushed)
-        return is_value and any(is_word(cells[k]) for k in self.figures)
+        """Whether a blank in an earlier cell may have pushed a number into a column of words."""
+        later = [cells[k] for k in [*self.words, self.last - 1][1:]]
+        return bool(later) and (later[-1] in MISSING_NUMBER or any(map(is_number, later)))
 
     def _parse(self, lines: Iterator[str] | list[str], strict: bool = False) -> Iterator[list[str]]:
         import csv
@@ -124,7 +123,7 @@ class Splitter:
         """The rows that have cells, stripped, as far as they can be split."""
         rows = []
         with suppress(RegressionError):
-            for row in Splitter(self.separator, self.last, self.figures).records(
+            for row in Splitter(self.separator, self.last, self.words).records(
                 deque(lines), number, iter(())
             ):
                 if row.cells:

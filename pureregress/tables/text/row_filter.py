@@ -41,6 +41,7 @@ class RowFilter:
         self._is_apart = self._has_header = False  # Of what follows the ending.
         rows = self.layout.rows
         self._titles = {self._gist(row.cells) for row in rows if row.line < report.top}
+        self._units = [row.cells for row in rows if row.line in self.layout.units]
         # A label that fills three rows running is a category, as "Total" is among eclipses.
         firsts = [row.cells[0] for row in rows]
         self._categories = {a for a, b, c in zip(firsts, firsts[1:], firsts[2:]) if a == b == c}
@@ -96,6 +97,9 @@ class RowFilter:
         is_plain = len(cells) == self.width and self.layout.is_data(cells)
         if self._repeats_header(cells):
             return self._skip_heading(Record(line, cells))
+        if cells in self._units and self._above.line in self.report.lines[REPEAT]:
+            self.report.leave_out(line, REPEAT)
+            return []
         if not is_plain and self._gist(cells) in self._titles and len(self._foot) < _MOST_HELD:
             self._foot.append(row)
             return []

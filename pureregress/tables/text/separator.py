@@ -36,9 +36,9 @@ def splitter_for(separator: str, lines: Sequence[str], header: str | None = None
             data = []
     last, rows = _last_column(header, data), [line.split() for line in data]
     counts = Counter(
-        k for row in rows for k, cell in enumerate(row[: last and last - 1]) if is_number(cell)
+        k for row in rows for k, cell in enumerate(row[: last and last - 1]) if is_word(cell)
     )
-    return Splitter(BLANKS, last, [k for k in counts if 2 * counts[k] > len(rows)])
+    return Splitter(BLANKS, last, [k for k in sorted(counts) if 2 * counts[k] > len(rows)])
 
 
 def _last_column(header: str, lines: list[str]) -> int:
@@ -50,6 +50,10 @@ def _last_column(header: str, lines: list[str]) -> int:
     # In "Mounted on", the name itself has a blank. The cells then start right below it.
     if width < len(starts) and starts[width - 1] not in (s.rstrip().rfind(" ") + 1 for s in lines):
         return 0
+    start = starts[width - 1]
+    is_lined_up = "  " in header and all(re.match(r" \S", line[start - 1 :]) for line in lines)
+    if is_lined_up and all(len(line[:start].split()) >= width for line in lines):
+        return 0  # The blanks are in an earlier column.
     is_spaced_out = all(len(re.split(r"\s\s+", line.strip())) == width for line in [header, *lines])
     if is_spaced_out and any(len(row) > width for row in rows):
         return 0  # Any of the cells may hold a blank, and wider gaps show where they end.
@@ -91,7 +95,7 @@ def find_separator(lines: Sequence[str]) -> str:
 
 def _is_one_column(lines: Sequence[str]) -> bool:
     first, *rest = [line.strip() for line in lines] or [""]
-    name = first.partition(" (")[0]  # Without its unit.
+    name = re.sub(r" \([^)]*[^,;\t|]*", "", first)  # Without its unit.
     is_unbroken = not any(separator in name for separator in SEPARATORS.values())
     return is_unbroken and all(line in MISSING_NUMBER or is_value(line) for line in rest)
 

@@ -47,7 +47,7 @@ class StrayRows:
             self._refuse(self._top[:1], f"this row holds only {heading}, as a heading does")
         if self._size == len(part) and self._has_subtotals(part):
             return part
-        firsts = [t for t in self._tallies.values() if t.is_sum(t.top[0], t.total - t.top[0])]
+        firsts = [t for t in self._tallies.values() if t.opens_with_sum()]
         if len(firsts) > 1:
             what = "this row holds the sums of all the other rows"
             self._refuse(self._top[:1], what, self._is_beyond_chance(firsts))
@@ -190,16 +190,19 @@ class _Tally:
     def _above(self, back: int) -> Fraction:
         return self.total - Fraction(sum(self.column.integers[-back:]), self.column.denominator)
 
-    def is_sum(self, value: Fraction, others: Fraction) -> bool:
-        one, gap = self.column.denominator, abs(value - others)
+    def _is_sum(self, value: Fraction, others: Fraction, neighbour: Fraction) -> bool:
+        gap = abs(value - others)
+        is_near = gap <= min(Fraction(self.nonzero // 2, self.column.denominator), abs(value) / 100)
         # Where values double from 1, the last is one more than the sum of the others.
-        is_doubling = gap and gap in (abs(self.top[0]), abs(self.column[-1]))
-        is_near = _adds_up(round(value * one), round(others * one), self.nonzero)
-        return self.nonzero > 3 and is_near and not is_doubling
+        return bool(value) and self.nonzero > 3 and is_near and not (gap and value == 2 * neighbour)
+
+    def opens_with_sum(self) -> bool:
+        first, *below = self.top
+        return bool(below) and self._is_sum(first, self.total - first, below[0])
 
     def sums(self, back: int, beyond: int = 0) -> bool:
         """Whether a row is the sum of those above it, but for the nearest so many."""
-        return self.is_sum(self.column[-back], self._above(back + beyond))
+        return self._is_sum(self.column[-back], self._above(back + beyond), self.column[-back - 1])
 
     def is_near_sum(self, back: int) -> bool:
         return 200 * abs(self.column[-back] - self._above(back)) < abs(self.column[-back])
@@ -227,12 +230,12 @@ class _Tally:
         return Fraction(unit, one)
 
 
+# Subtotals
+
+
 def _adds_up(value: int, total: int, parts: int) -> bool:
     """Whether a value is the total of so many parts, as far as their rounding allows."""
     return value != 0 and abs(value - total) <= min(parts // 2, abs(value) // 2000)
-
-
-# Subtotals
 
 
 def _counted_twice(values: Sequence[int], has_labels: bool) -> list[int]:

@@ -207,7 +207,9 @@ class _Top:
         (held, data), line, named = names.search(splits, lambda *at: self._rows_from(*at)[1])
         if not data or held < len(names.needed):
             layout = self._guess(separator)
-            if names.count_in(layout.names) >= held:
+            # Split at its blanks, "Weight (kg)" seems to hold a name, and so does a title.
+            is_prose = not data and named == BLANKS != layout.splitter.separator
+            if is_prose or names.count_in(layout.names) >= held:
                 return layout
         splitter, rows = self._rows_from(line, named, SAMPLE_LINES)
         layout = names.layout(splitter.sample(self.lines[: line - 1]), rows)
