@@ -106,6 +106,7 @@ SHAPES = {
     "one column with a rule": ("y\n-----\n1\n---\n2\n", "y", [3, 4, 5], []),
     "counting": ("1\n2\n3\n", "V1", [1, 2, 3], []),
     "one column": ("Gewicht (kg)\n1,5\n2,5\n", "Gewicht (kg)", [2, 3], []),
+    "two columns with units": ("W (kg),H (cm)\n60,170\n70,175\n", "W (kg) H (cm)", [2, 3], []),
     "one column with a gap": ("y\n1\n2\n\n4\n", "y", [2, 3, 4, 5], []),
     "a second block": ("x,y\n1,2\n2,3\n\n1,5\n2,7\n", "x y", [2, 3, 5, 6], ["blank line"]),
     "a blank line after every row": ("x,y\n1,2\n\n2,3\n\n3,5\n\n", "x y", [2, 4, 6], []),
