@@ -158,6 +158,22 @@ def test_a_stream_leaves_out_and_tells_what_a_whole_read_does(monkeypatch):
     assert [notice for part in parts for notice in part.notices(["y"])] == whole.notices(["y"])
 
 
+@pytest.mark.parametrize("size", range(400, 414))
+def test_a_stream_knows_a_total_wherever_its_parts_end(size, monkeypatch):
+    monkeypatch.setattr(source, "BLOCK_SIZE", 20)
+    monkeypatch.setattr(reader, "_CELLS_IN_A_PART", 30)
+    rows = "".join(f"ab,{k},{k * k % 17}\n" for k in range(size))
+    total = f"World,{sum(range(size))},{sum(k * k % 17 for k in range(size))}\n"
+    parts = reader.Reader(io.StringIO(f"g,x,y\n{rows}{total}"), Options(columns=["x", "y"])).parts()
+    with pytest.raises(pr.RegressionError, match=f"line {size + 2}: this row holds the sums"):
+        list(parts)
+
+
+def test_a_named_total_is_added_up_in_a_long_table_whatever_follows_it():
+    foot = "Total U.S.,1200000,2000000\nMin,100,100\nMax,500,900\n"
+    assert len(table("g,x,y\n" + "a,100,900\nb,500,100\n" * 2000 + foot)) == 4000
+
+
 @pytest.mark.parametrize("block_size", [7, 1 << 16])
 def test_naming_the_lines_turns_the_guesses_off(block_size, monkeypatch):
     monkeypatch.setattr(source, "BLOCK_SIZE", block_size)

@@ -23,7 +23,7 @@ from .stray_rows import StrayRows
 from .table_start import TableStart, open_text
 from .text_field import TextField
 
-_CELLS_IN_A_PART = 200_000
+_CELLS_IN_A_PART, _BATCHES_HELD_BACK = 200_000, 3
 _BLOCKS_KEPT = 16  # The top of a text, about 1 MB, on which advice is tried.
 
 
@@ -119,10 +119,12 @@ class Reader:
         """The table in parts of bounded size. The last, which may be empty, has the notices."""
         held: list[Batch] = []
         for batch in self._batches if self.is_live else self._tracked():
-            if sum(len(part.lines) for part in held) * len(self._headings) >= _CELLS_IN_A_PART:
-                yield self._part(held, is_last=False)
-                held = []
             held.append(batch)
+            # The newest wait, so that a total at the end shares its part with the rows above it.
+            older = held[:-_BATCHES_HELD_BACK]
+            if sum(len(each.lines) for each in older) * len(self._headings) >= _CELLS_IN_A_PART:
+                yield self._part(older, is_last=False)
+                del held[:-_BATCHES_HELD_BACK]
             if self.is_live:
                 yield self._part([held.pop()], is_last=False)
                 if self._report:

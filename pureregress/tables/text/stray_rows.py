@@ -62,6 +62,7 @@ class StrayRows:
             digits = [len(cell.partition(".")[0]) for cell in cells]
             stands_out = max(digits[0], *digits[-2:]) > max(digits[1:-2], default=0)
             is_cheap = len(part) * len(part.names) < _SMALL or (not is_whole and name in wanted)
+            stands_out |= is_whole and bool(self.report.lines[DOUBT])
             if (is_cheap or stands_out) and (is_number(cells[0]) or is_number(cells[-1])):
                 names.append(name)
         return names
