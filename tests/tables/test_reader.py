@@ -375,6 +375,14 @@ def test_the_quick_reading_of_decimals_agrees_with_fractions_or_declines(wholes,
         assert [column[row] for row in range(len(column))] == list(map(Fraction, cells))
 
 
+@pytest.mark.parametrize("digits", range(14, 19))
+def test_the_quick_reading_is_exact_on_both_sides_of_what_a_float_holds(digits):
+    for whole in range(digits):
+        cells = ["9" * whole + "." + "9" * (digits - whole), "-" + "9" * whole + ".3", "7"]
+        column = read_plain("\n".join(cells), ".")
+        assert [column[row] for row in range(3)] == list(map(Fraction, cells))
+
+
 @pytest.mark.parametrize("cell", ["", ".", "-", "-.", "1.2.3", ".-5", "1.-5", "1-2", "1_0", "--1"])
 @pytest.mark.parametrize("others", ["1", "1.5", "1.5\n2.25", "1.5\n2", "1.", "1e2"])
 def test_the_quick_reading_declines_what_is_no_number(cell, others):

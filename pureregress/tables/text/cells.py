@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 from functools import cache, lru_cache
 from itertools import compress, repeat
+from math import trunc
 
 from ...characters import in_ascii, quoted
 from ...core import Column
@@ -43,8 +44,8 @@ _TO_PLAIN = {
 _TO_SHAPE = str.maketrans("\0" + "0123456789", "0" + "1111111111")
 
 _TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
-_POINT_TO_RETURN = bytes.maketrans(b".", b"\r")
 _BLANK_TO_ZERO = bytes.maketrans(b" ", b"0")
+_SLIPS = b"..", b".-", b".+"  # Among the signs of a cell, once its digits are gone.
 _LONG = b"0" * 50  # Such numbers are checked against the limits, one by one.
 
 
@@ -203,7 +204,7 @@ def read_plain(text: str, mark: str) -> Column | None:
     """The column, if the cells hold only digits, signs, exponents and the decimal mark.
 
     They come as one text with a cell on each line, so that string methods do the work for each
-    cell, and not a Python loop. Nothing passes through a float.
+    cell, and not a Python loop.
 
     >>> column = read_plain("1.5\\n-2.25\\n3", ".")
     >>> column.integers, column.denominator
@@ -213,40 +214,43 @@ def read_plain(text: str, mark: str) -> Column | None:
     signs = data.translate(None, b"0123456789")
     if signs.translate(None, b"+-eE\n" + mark.encode()):
         return None
-    data, signs = data.replace(b",", b"."), signs.replace(b",", b".")
-    shape, decimals = data.translate(_TO_ZEROS), 0
-    if _LONG in shape or b".." in signs or b".-" in signs or b".+" in signs:
-        return None
-    while b"." + b"0" * (decimals + 1) in shape:
+    data = data.replace(b",", b".")
+    shape, decimals = b"\n" + data.translate(_TO_ZEROS, b"+-"), 0
+    while b"." + b"0" * (decimals + 1) in shape and decimals < len(_LONG):
         decimals += 1
-    count = signs.count(b"\n")
-    are_even = b"." not in signs or shape.count(b"." + b"0" * decimals + b"\n") == count
-    is_ordinary = b"e" not in signs.lower() and b"0" * 16 + b"." not in shape
     try:
-        if is_ordinary and are_even:
-            digits = data.translate(None, b".").split(b"\n")
-        elif is_ordinary and shape.count(b"0\n") == count:
-            digits = _padded(data, decimals, all_have_points=signs.count(b".") == count)
-        else:
-            return _read_scientific(data.decode().split("\n")[:-1], shape)
-        return Column(list(map(int, digits[:-1])), 10**decimals)
+        if b"e" not in signs.lower() and b"\n" + b"0" * (16 - decimals) not in shape:
+            return Column(_short_numbers(data, decimals), 10**decimals)
+        if _LONG in shape or any(slip in signs.replace(b",", b".") for slip in _SLIPS):
+            return None
+        is_ordinary = b"e" not in signs.lower() and b"0" * 16 + b"." not in shape
+        if is_ordinary and shape.count(b"0\n") == signs.count(b"\n"):
+            return Column(_long_numbers(data, decimals), 10**decimals)
+        return _read_scientific(data.decode().split("\n")[:-1], shape)
     except (ValueError, ArithmeticError):
         return None
 
 
-def _padded(data: bytes, decimals: int, all_have_points: bool) -> list[bytes]:
-    """Each cell's digits with so many decimals: to two, 1.5 is 150 and 3 is 300."""
-    if not all_have_points:
+def _short_numbers(data: bytes, decimals: int) -> list[int]:
+    """1.5 to two decimals is 1.5e2, or 150. A float holds a whole number of 15 digits exactly."""
+    if b"." not in data:
+        return list(map(int, data[:-1].split(b"\n")))
+    return list(map(trunc, map(float, data.replace(b"\n", b"e%d " % decimals).split())))
+
+
+def _long_numbers(data: bytes, decimals: int) -> list[int]:
+    """The same for any length, by filling each cell out with zeros."""
+    if data.count(b".") < data.count(b"\n"):
         no_decimals = "".join(rf"(?<!\.\d{{{count}}}\n)" for count in range(decimals, 0, -1))
         data = re.sub(rf"\n{no_decimals}".encode(), b".\n", data)
     # expandtabs fills up to a fixed distance from the last "\r", here the point. It always adds a
     # blank, so it fills one place too far, and the split takes that off again.
-    filled = data.translate(_POINT_TO_RETURN).replace(b"\n", b"\t\n").expandtabs(decimals + 1)
-    return filled.translate(_BLANK_TO_ZERO, b"\r").split(b"0\n")
+    filled = data.replace(b".", b"\r").replace(b"\n", b"\t\n").expandtabs(decimals + 1)
+    return list(map(int, filled.translate(_BLANK_TO_ZERO, b"\r").split(b"0\n")[:-1]))
 
 
 def _read_scientific(cells: list[str], shape: bytes) -> Column | None:
-    if b"e000" in shape.lower().translate(None, b"+-"):
+    if b"e000" in shape.lower():
         return None  # It may be beyond the range of a float.
     numbers = list(map(Decimal, cells))
     # No number has more digits after its first than its cell has characters.
