@@ -71,12 +71,27 @@ def is_rule(line: str) -> bool:
     return is_drawn or line.startswith("```")
 
 
+def ends_at(edges: Sequence[int], line: str) -> bool:
+    """Whether a word ends at each of these places, and nothing follows the last."""
+    is_as_long = len(line.rstrip()) == edges[-1]
+    return is_as_long and all(line[k - 1] != " " and line[k : k + 1] in " " for k in edges)
+
+
+def _in_quotes(cell: str) -> str:
+    is_quoted = cell[:1] == cell[-1:] == '"' and cell.count('"') == 2
+    return cell if is_quoted else '"' + cell.replace('"', '""') + '"'
+
+
 class Splitter:
     """Splits the lines of one file into cells.
 
     Where blanks separate them, the column of number `last` takes the rest of the line.
     `words` are the positions of those before it that hold words, and so might hold a blank too.
+    A line that ends a cell at each of the `edges` is cut there, after a row name up to `margin`.
     """
+
+    edges: Sequence[int] = ()
+    margin = 0
 
     def __init__(
         self, separator: str, last: int = 0, words: Sequence[int] = (), name: str = ""
@@ -89,13 +104,15 @@ class Splitter:
         self.rule = 0  # The line of the last.
 
     def _evened(self, line: str) -> str:
+        if self.edges and ends_at(self.edges, line):
+            start = line.rfind(" ", 0, self.margin) + 1  # A later cell may be wider than the first.
+            cuts = [0, start, *self.edges] if self.margin else [0, *self.edges]
+            return " ".join(_in_quotes(line[a:b].strip()) for a, b in zip(cuts, cuts[1:]))
         if self.separator == BLANKS:
             cells, last = line.split(), self.last - 1
             has_rest = 0 < self.last < len(cells) and not self._is_shifted(cells)
             if has_rest and '"' not in "".join(cells[:last]):
-                rest = " ".join(cells[last:])
-                is_quoted = rest[0] == rest[-1] == '"' and rest.count('"') == 2
-                cells[last:] = [rest if is_quoted else '"' + rest.replace('"', '""') + '"']
+                cells[last:] = [_in_quotes(" ".join(cells[last:]))]
             return " ".join(cells)
         if self.separator == WIDE_BLANKS:
             return re.sub(r"\s\s+", "\t", line.strip())
@@ -121,11 +138,10 @@ class Splitter:
 
     def sample(self, lines: Sequence[str], number: int = 1) -> list[Record]:
         """The rows that have cells, stripped, as far as they can be split."""
-        rows = []
+        rows, fresh = [], Splitter(self.separator, self.last, self.words)
+        fresh.edges, fresh.margin = self.edges, self.margin
         with suppress(RegressionError):
-            for row in Splitter(self.separator, self.last, self.words).records(
-                deque(lines), number, iter(())
-            ):
+            for row in fresh.records(deque(lines), number, iter(())):
                 if row.cells:
                     rows.append(row.stripped())
         return rows
