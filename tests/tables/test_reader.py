@@ -106,41 +106,6 @@ def test_only_real_columns_stand_for_the_dot(name):
     assert list(pr.lm("y ~ .", table(SAME[name])).coefficients) == ["(Intercept)", "x"]
 
 
-@pytest.mark.parametrize("columns", [(), ("x", "y")])
-@pytest.mark.parametrize("index", ["shuffled", "dates", "repeated"])
-def test_a_printout_of_pandas_is_read_whatever_its_index(index, columns):
-    pandas = pytest.importorskip("pandas")
-    labels = {"shuffled": [9, 130, 2, 4], "dates": pandas.date_range("2024-01-30", periods=4)}
-    frame = pandas.DataFrame({"x": X, "y": Y}, labels.get(index, ["a", "b", "a", "b"]))
-    read = table(str(frame), columns=columns)
-    assert (read.columns, read["x"], read["y"]) == (["x", "y"], X, Y)
-
-
-@pytest.mark.parametrize("columns", [(), ("x", "y")])
-def test_a_printout_that_pandas_shortened_is_refused(columns):
-    pandas = pytest.importorskip("pandas")
-    frame = pandas.DataFrame({"x": X * 50, "y": Y * 50, "g": "a"})
-    with pytest.raises(pr.RegressionError, match="line 7: these dots stand for rows"):
-        table(str(frame), columns=columns)
-    assert table(frame.to_string(), columns=columns)["y"] == Y * 50
-
-
-@pytest.mark.parametrize("columns", [(), ("x", "y")])
-@pytest.mark.parametrize(
-    "cells", [["1 140", "3 300", "2 250"], ["2024-01-31 09:00", "2024-02-01 08:00"] * 2]
-)
-def test_the_start_of_a_cell_with_a_blank_is_no_row_name(cells, columns):
-    lined_up = "x".rjust(len(cells[0])) + "    y\n" + "".join(f"{x}  5.5\n" for x in cells)
-    with_tabs = "x\ty\n" + "".join(f"{x}\t5.5\n" for x in cells)
-    assert table(lined_up, columns=columns)["x"] == table(with_tabs)["x"]
-
-
-def test_some_rows_as_r_prints_them_keep_their_columns_apart():
-    text = "    len supp dose\n2  11.5   VC  0.5\n13 15.2   VC  1.0\n55 24.8   OJ  2.0\n"
-    read = table(text, columns=["len", "dose"])
-    assert (read["len"], read["dose"]) == ([11.5, 15.2, 24.8], [0.5, 1, 2])
-
-
 def test_oddities_far_down_a_long_file_are_read_like_those_at_the_top():
     rows = [f"{k},{k}.5,plain" for k in range(30_000)]
     rows[9_000], rows[15_000] = '9000,9000.5,"a\nb"\n\n,,', '15000,"15,000.50",c'

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, compress, islice, zip_longest
 from typing import NamedTuple
@@ -71,12 +71,6 @@ def is_rule(line: str) -> bool:
     return is_drawn or line.startswith("```")
 
 
-def ends_at(edges: Sequence[int], line: str) -> bool:
-    """Whether a word ends at each of these places, and nothing follows the last."""
-    is_as_long = len(line.rstrip()) == edges[-1]
-    return is_as_long and all(line[k - 1] != " " and line[k : k + 1] in " " for k in edges)
-
-
 def _in_quotes(cell: str) -> str:
     is_quoted = cell[:1] == cell[-1:] == '"' and cell.count('"') == 2
     return cell if is_quoted else '"' + cell.replace('"', '""') + '"'
@@ -87,11 +81,10 @@ class Splitter:
 
     Where blanks separate them, the column of number `last` takes the rest of the line.
     `words` are the positions of those before it that hold words, and so might hold a blank too.
-    A line that ends a cell at each of the `edges` is cut there, after a row name up to `margin`.
+    In a printout, `cut` gives the cells of each line that is lined up with the names.
     """
 
-    edges: Sequence[int] = ()
-    margin = 0
+    cut: Callable[[str], Row | None] | None = None
 
     def __init__(
         self, separator: str, last: int = 0, words: Sequence[int] = (), name: str = ""
@@ -104,10 +97,8 @@ class Splitter:
         self.rule = 0  # The line of the last.
 
     def _evened(self, line: str) -> str:
-        if self.edges and ends_at(self.edges, line):
-            start = line.rfind(" ", 0, self.margin) + 1  # A later cell may be wider than the first.
-            cuts = [0, start, *self.edges] if self.margin else [0, *self.edges]
-            return " ".join(_in_quotes(line[a:b].strip()) for a, b in zip(cuts, cuts[1:]))
+        if self.cut and (cells := self.cut(line)) is not None:
+            return self.delimiter.join(map(_in_quotes, cells))
         if self.separator == BLANKS:
             cells, last = line.split(), self.last - 1
             has_rest = 0 < self.last < len(cells) and not self._is_shifted(cells)
@@ -139,7 +130,7 @@ class Splitter:
     def sample(self, lines: Sequence[str], number: int = 1) -> list[Record]:
         """The rows that have cells, stripped, as far as they can be split."""
         rows, fresh = [], Splitter(self.separator, self.last, self.words)
-        fresh.edges, fresh.margin = self.edges, self.margin
+        fresh.cut = self.cut
         with suppress(RegressionError):
             for row in fresh.records(deque(lines), number, iter(())):
                 if row.cells:

@@ -18,62 +18,35 @@ from .cells import (
 )
 from .column_format import OPEN
 from .read_options import BLANKS, SEPARATORS, WIDE_BLANKS
-from .records import Row, Splitter, ends_at, is_comment
+from .records import Row, Splitter, is_comment
 
 
 def splitter_for(separator: str, lines: Sequence[str], header: str | None = None) -> Splitter:
     """The splitter of these lines. Their header is given, or else is the last line of words."""
-    if separator != BLANKS:
-        return Splitter(separator)
+    splitter = Splitter(separator)
+    if not splitter.is_aligned:
+        return splitter
+    from .printout import find_printout
+
     lines = [line for line in lines[:40] if line.strip() and not is_comment(line)]
+    printout = find_printout(lines if header is None else [header, *lines], header is None)
+    if printout and not printout.is_in_doubt:
+        splitter.cut = printout.cut
+    if printout or separator == WIDE_BLANKS:
+        return splitter
     data = [line for line in lines if any(map(is_value, line.split()))]
-    if is_guessed := header is None:
+    if header is None:
         above_data = (a for a, b in zip(lines, lines[1:]) if a not in data and b in data)
         header = next(above_data, "")
         data = [line for line in lines[lines.index(header) :] if line in data] if header else []
-    if splitter := _lined_up(header, data):
-        return splitter
-    # Rows that end in numbers have no words to keep together, and the line may be a title.
-    if is_guessed and 2 * sum(is_number(line.split()[-1]) for line in data) > len(data):
-        data = []
+        # Rows that end in numbers have no words to keep together, and the line may be a title.
+        if 2 * sum(is_number(line.split()[-1]) for line in data) > len(data):
+            data = []
     last, rows = _last_column(header, data), [line.split() for line in data]
     counts = Counter(
         k for row in rows for k, cell in enumerate(row[: last and last - 1]) if is_word(cell)
     )
     return Splitter(BLANKS, last, [k for k in sorted(counts) if 2 * counts[k] > len(rows)])
-
-
-def _lined_up(header: str, lines: list[str]) -> Splitter | None:
-    """Where each name ends with its cells, as R and pandas print them, any cell may hold blanks."""
-    edges = [word.end() for word in re.finditer(r"\S+", header)]
-    rows = [line for line in lines if edges[1:] and ends_at(edges, line)]
-    if 3 * len(rows) <= 2 * len(lines) or all(len(row.split()) == len(edges) for row in rows):
-        return None
-    splitter, indent = Splitter(BLANKS), len(header) - len(header.lstrip())
-    if (margin := _margin([row[: edges[0]] for row in rows], indent)) is not None:
-        splitter.edges, splitter.margin = edges, min(margin, indent)
-    return splitter
-
-
-def _margin(firsts: list[str], indent: int) -> int | None:
-    """Where the cells under the first name start, after any row names; None if it is in doubt.
-
-    >>> _margin(["Fiat 128  32.4", "Valiant   18.1"], 11), _margin(["New York", "    Rome"], 4)
-    (10, 0)
-    """
-    ink = "".join("x" if "".join(column).strip() else " " for column in zip(*firsts))
-    gaps = [
-        gap
-        for gap in re.finditer(" +", ink)
-        if gap.start() < indent and all(first[: gap.start()].strip() for first in firsts)
-    ]
-    if wide := [gap.end() for gap in gaps if len(gap[0]) > 1]:
-        return wide[0]
-    if not all(is_number(first.strip()) for first in firsts):  # "12 140" may be row 12, or not.
-        for start in (0, *(gap.end() for gap in gaps)):
-            if all(map(is_value, {first[start:].strip() for first in firsts} - MISSING_NUMBER)):
-                return start
-    return None if gaps else 0
 
 
 def _last_column(header: str, lines: list[str]) -> int:

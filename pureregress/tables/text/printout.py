@@ -1,0 +1,91 @@
+"""A table as R and pandas print it: each name ends just where its cells end.
+
+Names and cells may hold blanks, and a row may have a name of its own at the left. So to count the
+words of a line would put numbers under the wrong names. The places where they end tell instead.
+"""
+
+from __future__ import annotations
+
+import re
+
+from .cells import MISSING_NUMBER, is_number, is_value, is_word
+from .records import Row
+
+
+def find_printout(lines: list[str], may_have_title: bool) -> Printout | None:
+    """The one whose header is the first of these lines, or is among the first few."""
+    for k, header in enumerate(lines[: 10 if may_have_title else 1]):
+        is_header = "  " in f" {header}" and any(map(is_word, header.split()[:1]))
+        if is_header and (printout := _printout_under(header, lines[k + 1 :])):
+            return printout
+    return None
+
+
+def _printout_under(header: str, lines: list[str]) -> Printout | None:
+    """None unless most of the lines are lined up, and their words alone would mislead."""
+    end = len(header.rstrip())
+    full = [line for line in lines if len(line.rstrip()) == end]
+    if not full:
+        return None
+    printout = Printout(header, full)
+    names, rows = printout.cut(header), list(map(printout.cut, lines))
+    if not names or len(printout.edges) < 2 or any(map(is_value, names)):
+        return None
+    pairs = zip([names, *rows], [header, *lines])
+    misleads = any(cells not in (None, line.split()) for cells, line in pairs)
+    return printout if misleads and 3 * rows.count(None) < len(rows) else None
+
+
+class Printout:
+    """Each column ends at one of the `edges`. The first starts at the `margin`."""
+
+    def __init__(self, header: str, lines: list[str]) -> None:
+        ink, ends = _ink(lines), [word.end() for word in re.finditer(r"\S+", header)]
+        self.edges = ends[-1:]
+        for end in reversed(ends[:-1]):
+            # One blank may be within a name, unless cells end both there and at the next edge.
+            is_between_cells = ink[end - 1 : end + 1] == "x " and ink[self.edges[0] - 1] == "x"
+            if is_between_cells or header[end + 1] == " ":
+                self.edges.insert(0, end)
+        indent = len(header) - len(header.lstrip())
+        margin = _end_of_row_names([line[: self.edges[0]] for line in lines], indent)
+        self.is_in_doubt, self.margin = margin is None, min(margin or 0, indent)
+
+    def cut(self, line: str) -> Row | None:
+        """The cells of a line, if it is lined up. That with the name of an index has none."""
+        if len(line.rstrip()) < self.margin and not any(map(is_value, line.split())):
+            return []
+        start = line.rfind(" ", 0, self.margin) + 1  # This cell may be wider than those seen.
+        padded = line.rstrip().ljust(self.edges[-1]) + " "
+        cells = [padded[a:b].lstrip() for a, b in zip([start, *self.edges], self.edges)]
+        are_apart = len(padded) == self.edges[-1] + 1 and all(padded[k] == " " for k in self.edges)
+        if not (are_apart and any(cells)) or any(c.endswith(" ") or "  " in c for c in cells):
+            return None
+        return [line[:start].strip(), *cells] if self.margin else cells
+
+
+def _ink(lines: list[str]) -> str:
+    """An x for each place where any of the lines has a character."""
+    return "".join("x" if "".join(column).strip() else " " for column in zip(*lines))
+
+
+def _end_of_row_names(firsts: list[str], indent: int) -> int | None:
+    """Where the cells under the first name start; None if that cannot be told.
+
+    >>> _end_of_row_names(["Fiat 128  32.4", "Valiant   18.1"], 11)
+    10
+    >>> _end_of_row_names(["New York", "    Rome"], 4)
+    0
+    """
+    gaps = [
+        gap
+        for gap in re.finditer(" +", _ink(firsts))
+        if gap.start() < indent and all(first[: gap.start()].strip() for first in firsts)
+    ]
+    if wide := [gap.end() for gap in gaps if len(gap[0]) > 1]:
+        return wide[0]
+    if not all(is_number(first.strip()) for first in firsts):  # "12 140" may be row 12, or not.
+        for start in (0, *(gap.end() for gap in gaps)):
+            if all(map(is_value, {first[start:].strip() for first in firsts} - MISSING_NUMBER)):
+                return start
+    return None if gaps else 0

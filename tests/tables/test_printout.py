@@ -1,0 +1,92 @@
+"""Tables as R and pandas print them."""
+
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pureregress as pr
+
+X, Y = [1.5, 2, -3, 4], [10, 20.25, 1200, 7]
+
+
+def table(text, **options):
+    return pr.read_csv(io.StringIO(text), **options)
+
+
+@pytest.mark.parametrize("columns", [(), ("x", "y")])
+@pytest.mark.parametrize("index", ["shuffled", "dates", "repeated"])
+def test_a_printout_of_pandas_is_read_whatever_its_index(index, columns):
+    pandas = pytest.importorskip("pandas")
+    labels = {"shuffled": [9, 130, 2, 4], "dates": pandas.date_range("2024-01-30", periods=4)}
+    frame = pandas.DataFrame({"x": X, "y": Y}, labels.get(index, ["a", "b", "a", "b"]))
+    read = table(str(frame), columns=columns)
+    assert (read.columns, read["x"], read["y"]) == (["x", "y"], X, Y)
+
+
+@pytest.mark.parametrize("columns", [(), ("x", "y")])
+def test_a_printout_that_pandas_shortened_is_refused(columns):
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"x": X * 50, "y": Y * 50, "g": "a"})
+    with pytest.raises(pr.RegressionError, match="line 7: these dots stand for rows"):
+        table(str(frame), columns=columns)
+    assert table(frame.to_string(), columns=columns)["y"] == Y * 50
+
+
+@pytest.mark.parametrize("columns", [(), ("x", "y")])
+@pytest.mark.parametrize(
+    "cells", [["1 140", "3 300", "2 250"], ["2024-01-31 09:00", "2024-02-01 08:00"] * 2]
+)
+def test_the_start_of_a_cell_with_a_blank_is_no_row_name(cells, columns):
+    lined_up = "x".rjust(len(cells[0])) + "    y\n" + "".join(f"{x}  5.5\n" for x in cells)
+    with_tabs = "x\ty\n" + "".join(f"{x}\t5.5\n" for x in cells)
+    assert table(lined_up, columns=columns)["x"] == table(with_tabs)["x"]
+
+
+def test_some_rows_as_r_prints_them_keep_their_columns_apart():
+    text = "    len supp dose\n2  11.5   VC  0.5\n13 15.2   VC  1.0\n55 24.8   OJ  2.0\n"
+    read = table(text, columns=["len", "dose"])
+    assert (read["len"], read["dose"]) == ([11.5, 15.2, 24.8], [0.5, 1, 2])
+
+
+@given(
+    names=st.permutations(["x", "y", "home town", "mass (kg)"]),
+    others=st.lists(
+        st.sampled_from([["Los Angeles", "Rome", "", "Rome"], [5, -1, 30, 2], list("abab")]),
+        min_size=2,
+        max_size=2,
+    ),
+    index=st.sampled_from([range(4), [7, 130, 2, 2], ["Fiat 128", "Valiant", "Mazda RX4", "a"]]),
+    index_name=st.sampled_from([None, "id"]),
+    columns=st.sampled_from([(), ("x", "y")]),
+)
+def test_blanks_in_names_and_cells_shift_no_column(names, others, index, index_name, columns):
+    pandas = pytest.importorskip("pandas")
+    data = dict(zip(["x", "y", "home town", "mass (kg)"], [X, Y, *others]))
+    text = str(pandas.DataFrame(data, index)[list(names)].rename_axis(index_name))
+    read = table(text, columns=columns)
+    assert read.columns == list(names)
+    assert [[cell or "" for cell in read[name]] for name in data] == list(data.values())
+
+
+def test_row_names_with_blanks_are_whole_also_beyond_the_first_rows():
+    names = [f"Car {k}" for k in range(60)] + ["Lincoln Continental 2"]
+    rows = [f"{name:21} {k * k:4} {k % 7:4}\n" for k, name in enumerate(names)]
+    read = table(f"{'':21} {'mpg':>4} gear\n" + "".join(rows))
+    assert (read["V1"], read["mpg"]) == (names, [k * k for k in range(61)])
+
+
+def test_a_short_row_under_a_printout_is_not_passed_over():
+    rows = "".join(f"Hornet Sportabout  {k}  {k * k}\n" for k in range(4))
+    with pytest.raises(pr.RegressionError, match="line 6"):
+        table(" " * 19 + "x  y\n" + rows + "5 7\n")
+
+
+def test_a_row_number_that_may_be_thousands_is_refused():
+    with pytest.raises(pr.RegressionError, match="line 2"):
+        table("     x  y g\n12 140 60 a\n31 150 52 b\n47 120 71 a\n", columns=["x", "y"])
+
+
+def test_a_name_of_two_words_over_cells_at_its_left_stays_one():
+    assert table("Time (s)   y\n1.25      10\n2.50      21\n")["Time (s)"] == [1.25, 2.5]
