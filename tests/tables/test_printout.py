@@ -90,3 +90,10 @@ def test_a_row_number_that_may_be_thousands_is_refused():
 
 def test_a_name_of_two_words_over_cells_at_its_left_stays_one():
     assert table("Time (s)   y\n1.25      10\n2.50      21\n")["Time (s)"] == [1.25, 2.5]
+
+
+@pytest.mark.parametrize("columns", [(), ("x", "y")])
+def test_wide_characters_take_two_places_in_r(columns):
+    text = "  x    y   都市\n2 2  5.5 大阪府\n3 3  6.0   東京\n6 7 15.0   東京\n"
+    read = table(text, columns=columns)
+    assert (read["x"], read["都市"]) == ([2, 3, 7], ["大阪府", "東京", "東京"])

@@ -7,27 +7,37 @@ words of a line would put numbers under the wrong names. The places where they e
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
+from ...characters import width
 from .cells import MISSING_NUMBER, is_number, is_value, is_word
 from .records import Row
+
+_FILLER = "\uffff"  # No text has it.
 
 
 def find_printout(lines: list[str], may_have_title: bool) -> Printout | None:
     """The one whose header is the first of these lines, or is among the first few."""
     for k, header in enumerate(lines[: 10 if may_have_title else 1]):
         is_header = "  " in f" {header}" and any(map(is_word, header.split()[:1]))
-        if is_header and (printout := _printout_under(header, lines[k + 1 :])):
-            return printout
+        for spread in (str, _as_shown) if is_header else ():  # pandas' way, and R's.
+            if printout := _printout_under(header, lines[k + 1 :], spread):
+                return printout
     return None
 
 
-def _printout_under(header: str, lines: list[str]) -> Printout | None:
+def _as_shown(line: str) -> str:
+    """With a filler after each character that takes two places on a screen."""
+    return line if line.isascii() else "".join(c.ljust(width(c), _FILLER) for c in line)
+
+
+def _printout_under(header: str, lines: list[str], spread: Callable[[str], str]) -> Printout | None:
     """None unless most of the lines are lined up, and their words alone would mislead."""
-    end = len(header.rstrip())
-    full = [line for line in lines if len(line.rstrip()) == end]
+    end = len(spread(header).rstrip())
+    full = [line for line in map(spread, lines) if len(line.rstrip()) == end]
     if not full:
         return None
-    printout = Printout(header, full)
+    printout = Printout(spread(header), full, spread)
     names, rows = printout.cut(header), list(map(printout.cut, lines))
     if not names or len(printout.edges) < 2 or any(map(is_value, names)):
         return None
@@ -39,7 +49,8 @@ def _printout_under(header: str, lines: list[str]) -> Printout | None:
 class Printout:
     """Each column ends at one of the `edges`. The first starts at the `margin`."""
 
-    def __init__(self, header: str, lines: list[str]) -> None:
+    def __init__(self, header: str, lines: list[str], spread: Callable[[str], str]) -> None:
+        self._spread = spread
         ink, ends = _ink(lines), [word.end() for word in re.finditer(r"\S+", header)]
         self.edges = ends[-1:]
         for end in reversed(ends[:-1]):
@@ -53,15 +64,17 @@ class Printout:
 
     def cut(self, line: str) -> Row | None:
         """The cells of a line, if it is lined up. That with the name of an index has none."""
-        if len(line.rstrip()) < self.margin and not any(map(is_value, line.split())):
+        line = self._spread(line).rstrip()
+        if len(line) < self.margin and not any(map(is_value, line.split())):
             return []
         start = line.rfind(" ", 0, self.margin) + 1  # This cell may be wider than those seen.
-        padded = line.rstrip().ljust(self.edges[-1]) + " "
+        padded = line.ljust(self.edges[-1]) + " "
         cells = [padded[a:b].lstrip() for a, b in zip([start, *self.edges], self.edges)]
         are_apart = len(padded) == self.edges[-1] + 1 and all(padded[k] == " " for k in self.edges)
         if not (are_apart and any(cells)) or any(c.endswith(" ") or "  " in c for c in cells):
             return None
-        return [line[:start].strip(), *cells] if self.margin else cells
+        row_name = [line[:start].strip()] if self.margin else []
+        return [cell.replace(_FILLER, "") for cell in row_name + cells]
 
 
 def _ink(lines: list[str]) -> str:
