@@ -16,6 +16,7 @@ from pureregress.engine.exact import (
     floats,
     known_rounding,
     marked,
+    over,
     reduced,
     take,
 )
@@ -184,3 +185,10 @@ def test_the_robust_f_test_takes_slopes_up_to_the_limit(limit, has_test, monkeyp
     monkeypatch.setattr("pureregress.engine.robust.MAX_STATEMENTS", limit)
     data = {"a": [1, 2, 4, 7, 3, 9], "b": [5, 1, 3, 2, 8, 4], "y": [2, 3.5, 6, 7.5, 4, 12]}
     assert math.isfinite(pr.lm("y ~ a + b", data, robust=True).f_statistic) == has_test
+
+
+@pytest.mark.parametrize("unit", [Fraction(7, 3), Fraction(2**200 + 1, 3**100)])
+@pytest.mark.parametrize("denominator", [1, 10, 10**30])
+def test_a_column_in_another_unit_has_the_floats_of_exact_division(unit, denominator):
+    column = Column([1, -22, 333 * denominator], denominator)
+    assert over(column, unit) == [float(column[row] / unit) for row in range(3)]
