@@ -187,7 +187,7 @@ def test_the_robust_f_test_takes_slopes_up_to_the_limit(limit, has_test, monkeyp
     assert math.isfinite(pr.lm("y ~ a + b", data, robust=True).f_statistic) == has_test
 
 
-@pytest.mark.parametrize("unit", [Fraction(7, 3), Fraction(2**200 + 1, 3**100)])
+@pytest.mark.parametrize("unit", [Fraction(7, 3), Fraction(2**200, 3**100), Fraction(2**400, 7)])
 @pytest.mark.parametrize("denominator", [1, 10, 10**30])
 def test_a_column_in_another_unit_has_the_floats_of_exact_division(unit, denominator):
     column = Column([1, -22, 333 * denominator], denominator)
