@@ -97,3 +97,24 @@ def test_wide_characters_take_two_places_in_r(columns):
     text = "  x    y   都市\n2 2  5.5 大阪府\n3 3  6.0   東京\n6 7 15.0   東京\n"
     read = table(text, columns=columns)
     assert (read["x"], read["都市"]) == ([2, 3, 7], ["大阪府", "東京", "東京"])
+
+
+@pytest.mark.parametrize("columns", [(), ("x", "y")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "      y     x  home town\n 0   81   2.5  Rome\n 1  222  21.9  Oslo\n 2  839  28.5  Rome\n",
+        "      y     x  home town\n--  ---  ----  ---------\n"
+        " 0   81   2.5  Rome\n 1  222  21.9  Oslo\n 2  839  28.5  Rome\n",
+        "y\tx\thome town\n1\t81\t2.5\tRome\n2\t222\t21.9\tOslo\n3\t839\t28.5\tRome\n",
+    ],
+)
+def test_row_numbers_do_not_make_up_for_a_blank_in_a_name(text, columns):
+    read = table(text, columns=columns)
+    assert (read["y"], read["x"]) == ([81, 222, 839], [2.5, 21.9, 28.5])
+
+
+@pytest.mark.parametrize("columns", [(), ("x", "y")])
+def test_a_rule_under_names_with_blanks_is_no_row(columns):
+    text = "home town     x  y\n---------  ----  -\n New York     1  3\n     Rome     2  7\n"
+    assert table(text, columns=columns)["y"] == [3, 7]

@@ -234,7 +234,7 @@ class Splitter:
         signs = "# \t|`=" if width > 1 else [*"# \t|`=", "--"]
         may_be_odd = not all(columns[0]) or any(sign in block for sign in signs)
         blank = rf'[ \t"{re.escape(delimiter)}]*'
-        if may_be_odd and re.search(rf"\n({blank}[\n#]|```|[-=+|: ]+\n)", "\n" + block):
+        if may_be_odd and re.search(rf'\n({blank}[\n#]|```|[-=+|: \t"]+\n)', "\n" + block):
             return None
         return ["\n".join(column).replace(_KEPT_BLANK, " ") for column in columns[:width]]
 

@@ -18,7 +18,7 @@ from .cells import (
 )
 from .column_format import OPEN
 from .read_options import BLANKS, SEPARATORS, WIDE_BLANKS
-from .records import Row, Splitter, is_comment
+from .records import Row, Splitter, is_comment, is_rule
 
 
 def splitter_for(separator: str, lines: Sequence[str], header: str | None = None) -> Splitter:
@@ -28,25 +28,40 @@ def splitter_for(separator: str, lines: Sequence[str], header: str | None = None
         return splitter
     from .printout import find_printout
 
-    lines = [line for line in lines[:40] if line.strip() and not is_comment(line)]
+    lines = [
+        line for line in lines[:40] if line.strip() and not (is_comment(line) or is_rule(line))
+    ]
     printout = find_printout(lines if header is None else [header, *lines], header is None)
     if printout and not printout.is_in_doubt:
         splitter.cut = printout.cut
     if printout or separator == WIDE_BLANKS:
         return splitter
     data = [line for line in lines if any(map(is_value, line.split()))]
-    if header is None:
+    if is_guessed := header is None:
         above_data = (a for a, b in zip(lines, lines[1:]) if a not in data and b in data)
         header = next(above_data, "")
         data = [line for line in lines[lines.index(header) :] if line in data] if header else []
-        # Rows that end in numbers have no words to keep together, and the line may be a title.
-        if 2 * sum(is_number(line.split()[-1]) for line in data) > len(data):
-            data = []
+    if _needs_wide_gaps(header, data):
+        return Splitter(WIDE_BLANKS)
+    # Rows that end in numbers have no words to keep together, and the line may be a title.
+    if is_guessed and 2 * sum(is_number(line.split()[-1]) for line in data) > len(data):
+        data = []
     last, rows = _last_column(header, data), [line.split() for line in data]
     counts = Counter(
         k for row in rows for k, cell in enumerate(row[: last and last - 1]) if is_word(cell)
     )
     return Splitter(BLANKS, last, [k for k in sorted(counts) if 2 * counts[k] > len(rows)])
+
+
+def _needs_wide_gaps(header: str, lines: list[str]) -> bool:
+    """Row names and a name of two words can make as many words as cells, under the wrong names."""
+    names, indent = re.split(r"\s\s+|\t", header.strip()), len(header) - len(header.lstrip())
+
+    def has_row_name(line: str) -> bool:
+        is_under_no_name = re.fullmatch(r" *\S+ +\S*", line[:indent]) and "  " in line.strip()
+        return bool(is_under_no_name) or line.count("\t") == len(names)
+
+    return bool(lines and names[1:]) and " " in "".join(names) and all(map(has_row_name, lines))
 
 
 def _last_column(header: str, lines: list[str]) -> int:
