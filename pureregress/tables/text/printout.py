@@ -18,9 +18,12 @@ _FILLER = "\uffff"  # No text has it.
 
 def find_printout(lines: list[str], may_have_title: bool) -> Printout | None:
     """The one whose header is the first of these lines, or is among the first few."""
+    spreads: list[Callable[[str], str]] = [str]  # pandas counts characters.
+    if not all(map(str.isascii, lines)):
+        spreads.append(_as_shown)  # R counts places on the screen.
     for k, header in enumerate(lines[: 10 if may_have_title else 1]):
         is_header = "  " in f" {header}" and any(map(is_word, header.split()[:1]))
-        for spread in (str, _as_shown) if is_header else ():  # pandas' way, and R's.
+        for spread in spreads if is_header else ():
             if printout := _printout_under(header, lines[k + 1 :], spread):
                 return printout
     return None

@@ -32,8 +32,7 @@ class Record(NamedTuple):
 
     @property
     def label(self) -> str:
-        """Its first cell that is not empty."""
-        return next(filter(None, self.cells), "")
+        return first_filled(self.cells)
 
     def cell(self, k: int) -> str:
         return self.cells[k] if k < len(self.cells) else ""
@@ -55,6 +54,11 @@ class Batch(NamedTuple):
         table = map(list, zip(*map(unpack, self.columns)))
         for k, (line, cells) in enumerate(zip(self.lines, table)):
             yield Record(line, self.misfits.get(k, cells))
+
+
+def first_filled(cells: Row) -> str:
+    """The first cell that is not empty."""
+    return next(filter(None, cells), "")
 
 
 def is_comment(line: str) -> bool:
@@ -84,12 +88,16 @@ class Splitter:
     In a printout, `cut` gives the cells of each line that is lined up with the names.
     """
 
-    cut: Callable[[str], Row | None] | None = None
-
     def __init__(
-        self, separator: str, last: int = 0, words: Sequence[int] = (), name: str = ""
+        self,
+        separator: str,
+        last: int = 0,
+        words: Sequence[int] = (),
+        cut: Callable[[str], Row | None] | None = None,
+        name: str = "",
     ) -> None:
-        self.separator, self.last, self.words, self.name = separator, last, words, name
+        self.separator, self.last, self.words, self.cut = separator, last, words, cut
+        self.name = name
         self.delimiter = "\t" if separator == WIDE_BLANKS else separator
         self.is_aligned = separator in (BLANKS, WIDE_BLANKS)
         self.has_comments = True
@@ -129,8 +137,7 @@ class Splitter:
 
     def sample(self, lines: Sequence[str], number: int = 1) -> list[Record]:
         """The rows that have cells, stripped, as far as they can be split."""
-        rows, fresh = [], Splitter(self.separator, self.last, self.words)
-        fresh.cut = self.cut
+        rows, fresh = [], Splitter(self.separator, self.last, self.words, self.cut)
         with suppress(RegressionError):
             for row in fresh.records(deque(lines), number, iter(())):
                 if row.cells:

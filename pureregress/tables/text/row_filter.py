@@ -20,7 +20,7 @@ from ..fields import unpack
 from .cells import is_figure, is_value, is_word
 from .header import filled, gist
 from .line_report import AFTER_GAP, DOUBT, NOTE, REMARK, REPEAT, SUMMARY, LineReport
-from .records import Batch, Record, Row, batches_of
+from .records import Batch, Record, Row, batches_of, first_filled
 
 _MOST_HELD = 100  # rows
 _TO_ONES = str.maketrans("0123456789", "1111111111")
@@ -115,7 +115,7 @@ class RowFilter:
         return self._release() if is_plain or len(self._held) > _MOST_HELD else []
 
     def _is_left_out(self, line: int, cells: Row) -> bool:
-        is_total = line in self.layout.totals or self._kind_of(_label(cells)) == TOTAL
+        is_total = line in self.layout.totals or self._kind_of(first_filled(cells)) == TOTAL
         if is_total and not self._ending:
             self.report.leave_out(line, SUMMARY)
             return True
@@ -127,7 +127,7 @@ class RowFilter:
             return False
         if self._is_header(cells):
             self._has_header, self._is_apart = True, self._is_apart or self._follows_gap(line)
-        is_data = self.layout.is_data(cells) and not self._kind_of(_label(cells))
+        is_data = self.layout.is_data(cells) and not self._kind_of(first_filled(cells))
         if is_data and not self._is_elsewhere():
             raise self._another_table(self._ending)
         self.report.lines[DOUBT].pop(line, None)
@@ -146,7 +146,7 @@ class RowFilter:
             lines = joined.removeprefix("--lines ")
             advice += f" If the rows below it are more of that table, its lines are {lines}."
         return RegressionError(
-            f"{report.name}, line {start.line}: {quoted(_label(start.cells))} begins another "
+            f"{report.name}, line {start.line}: {quoted(start.label)} begins another "
             f"table or a block of results. {advice}"
         )
 
@@ -211,13 +211,13 @@ class RowFilter:
     def _stands_out(self, line: int, cells: Row) -> bool:
         is_below_row = self._follows_data() or self._held[-1:] == [self._above]
         is_apart = self._follows_gap(line) or not is_below_row
-        return is_apart or _label(cells) in self.layout.values_of(cells)
+        return is_apart or first_filled(cells) in self.layout.values_of(cells)
 
     def _word_for_total(self, line: int, cells: Row) -> str | None:
         """The cell that makes a row look like a total. "Max" is a name, unless it stands out."""
-        kind = self._kind_of(_label(cells))
+        kind = self._kind_of(first_filled(cells))
         if kind and (kind != STATISTIC or self._stands_out(line, cells)):
-            return _label(cells)
+            return first_filled(cells)
         # Among notes or results that stand beside the data, "Total" says nothing of the row.
         full = (k for k in range(self.width) if all(r.cell(k) for r in self.layout.body))
         totals = (cell for k in full for cell in cells[k : k + 1] if label_of(cell) == TOTAL)
@@ -238,7 +238,7 @@ class RowFilter:
     def _may_be_foot(self, line: int, cells: Row) -> bool:
         if not self.report.last_line or len(self._foot) >= _MOST_HELD:
             return False
-        label, doubts = _label(cells), self.report.lines[DOUBT]
+        label, doubts = first_filled(cells), self.report.lines[DOUBT]
         if line in doubts:  # But a label that the data has too, or that repeats, is a category.
             if label_of(doubts[line]) == NAMED_TOTAL and not self._stands_out(line, cells):
                 return False
@@ -254,7 +254,7 @@ class RowFilter:
         width = self.width
         if len(cells) == width or (len(cells) < width and not self.layout.splitter.is_aligned):
             return
-        remark, last = _label(cells[width:]), "".join(cells[width - 1 : width])
+        remark, last = first_filled(cells[width:]), "".join(cells[width - 1 : width])
         lasts = [last, *(row.cell(width - 1) for row in self.layout.body[1:])]
         is_remark = is_word(remark) and not any(map(is_word, lasts))
         cause = "Put quotes around any cell that holds the separator, such as 1,5"
@@ -271,10 +271,6 @@ class RowFilter:
             f"{self.report.name}, line {line}: the table has {width} columns, but this row has "
             f"{len(cells)}. {cause}."
         )
-
-
-def _label(cells: Row) -> str:
-    return next(filter(None, cells), "")
 
 
 def _odd_cells(text: str, may_label: bool, should_be_figures: bool) -> set[str]:

@@ -23,19 +23,20 @@ from .records import Row, Splitter, is_comment, is_rule
 
 def splitter_for(separator: str, lines: Sequence[str], header: str | None = None) -> Splitter:
     """The splitter of these lines. Their header is given, or else is the last line of words."""
-    splitter = Splitter(separator)
-    if not splitter.is_aligned:
-        return splitter
+    if separator not in (BLANKS, WIDE_BLANKS):
+        return Splitter(separator)
     from .printout import find_printout
 
     lines = [
         line for line in lines[:40] if line.strip() and not (is_comment(line) or is_rule(line))
     ]
-    printout = find_printout(lines if header is None else [header, *lines], header is None)
-    if printout and not printout.is_in_doubt:
-        splitter.cut = printout.cut
-    if printout or separator == WIDE_BLANKS:
-        return splitter
+    if printout := find_printout(lines if header is None else [header, *lines], header is None):
+        return Splitter(separator, cut=None if printout.is_in_doubt else printout.cut)
+    return _at_each_blank(lines, header) if separator == BLANKS else Splitter(separator)
+
+
+def _at_each_blank(lines: list[str], header: str | None) -> Splitter:
+    """But for those in a last column of words, or where that would shift the names."""
     data = [line for line in lines if any(map(is_value, line.split()))]
     if is_guessed := header is None:
         above_data = (a for a, b in zip(lines, lines[1:]) if a not in data and b in data)
