@@ -118,3 +118,45 @@ def test_row_numbers_do_not_make_up_for_a_blank_in_a_name(text, columns):
 def test_a_rule_under_names_with_blanks_is_no_row(columns):
     text = "home town     x  y\n---------  ----  -\n New York     1  3\n     Rome     2  7\n"
     assert table(text, columns=columns)["y"] == [3, 7]
+
+
+@pytest.mark.parametrize("columns", [(), ("x", "y")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "y    mass (kg)     x    g\n314  22.25         380  San Jose\n"
+        "840  1.5           739  New York\n74   2.5           726  San Jose\n",
+        "t                      y    x  home town\n2024-01-01 21:18:00  950  216  ab\n"
+        "2024-01-01 07:12:00  848    2  ab\n2024-01-07 02:22:00  505  830  ab\n",
+    ],
+)
+def test_cells_that_would_go_to_the_wrong_names_are_refused(text, columns):
+    with pytest.raises(pr.RegressionError, match=r"line 2: .* do not stand under their names"):
+        table(text, columns=columns)
+
+
+@pytest.mark.parametrize("columns", [(), ("x", "y")])
+@pytest.mark.parametrize("row", ['{} {} {} "San Jose"\n', "{}\t{}\t{}\tSan Jose\n"])
+def test_row_numbers_are_seen_before_a_last_cell_with_a_blank(row, columns):
+    header = "x\ty\tg\n" if "\t" in row else " x y g\n"
+    read = table(header + "".join(map(row.format, range(4), X, Y)), columns=columns)
+    assert (read["x"], read["y"]) == (X, Y)
+
+
+def test_a_typed_table_need_not_be_lined_up():
+    read = table("Time   Distance   Speed\n1   2   3\n2   5   4\n3   7   6\n")
+    assert (read["Distance"], read["Speed"]) == ([2, 5, 7], [3, 4, 6])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ' y x g z\n146 9.5 4.5 "New York" 16\n12 7.5 48.5 Rome 1\n133 42.5 31.5 Rome 22\n',
+        "y\tx\tg\tz\n146\t9.5\t4.5\tNew York\t16\n12\t7.5\t48.5\tRome\t1\n3\t4.5\t3.5\tRome\t2\n",
+        "   x      y   g         h\n0  -1.91  408  San Jose  San Jose\n1 -37.36  153  A b  C d\n",
+        "     y     x    g         z\n146   9.5   4.5 New York  16\n12    7.5  48.5     Rome   1\n",
+    ],
+)
+def test_an_unnamed_first_column_is_not_made_up_for_by_joining_the_last_two(text):
+    with pytest.raises(pr.RegressionError, match="has 4 columns, but this row has 5"):
+        table(text, columns=["x", "y"])

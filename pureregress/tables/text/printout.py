@@ -10,10 +10,13 @@ import re
 from collections.abc import Callable
 
 from ...characters import width
+from ...errors import RegressionError
 from .cells import MISSING_NUMBER, is_number, is_value, is_word
-from .records import Row
+from .header import Layout
+from .records import Row, Splitter
 
 _FILLER = "\uffff"  # No text has it.
+_RUNS_SEEN = 50  # Each is compared with every word of a row.
 
 
 def find_printout(lines: list[str], may_have_title: bool) -> Printout | None:
@@ -105,3 +108,43 @@ def _end_of_row_names(firsts: list[str], indent: int) -> int | None:
             if all(map(is_value, {first[start:].strip() for first in firsts} - MISSING_NUMBER)):
                 return start
     return None if gaps else 0
+
+
+def check_printout(name: str, lines: list[str], layout: Layout) -> None:
+    """Refuse a table of blanks that lacks its middle, or whose cells went to the wrong names."""
+    header, splitter = lines[(layout.header_line or 1) - 1], layout.splitter
+    for line, cells in layout.rows if header.startswith(" ") else ():
+        if len(cells) > 1 and set(" ".join(cells).split()) <= {"..", "..."}:
+            raise RegressionError(
+                f"{name}, line {line}: these dots stand for rows that were not printed. Give the "
+                "whole table, as pandas' to_csv() or to_string() writes it."
+            )
+    # A row may end in a remark. One with more cells still is refused for its width.
+    body = [line for line, cells in layout.body[:40] if len(cells) <= len(layout.names) + 1]
+    astray = [n for n in body if _is_astray(lines[n - 1], splitter, header, layout.names)]
+    if 2 * len(astray) > len(body) and not splitter.cut:
+        raise RegressionError(
+            f"{name}, line {astray[0]}: split at its blanks, this row has cells that do not "
+            "stand under their names. Save the table as CSV, with commas between the cells."
+        )
+
+
+def _is_astray(line: str, splitter: Splitter, header: str, names: Row) -> bool:
+    """Whether each run of names has words of its own below it, but one has none of its cells."""
+    cells, line, header = splitter.cells_of(line), line.expandtabs(), header.expandtabs()
+    if "  " not in line.strip():
+        return False
+    words, own = _words_by_column(line, cells), _words_by_column(header, names)
+    runs = [run.span() for run in re.finditer(r"\S+( \S+)*", header)][:_RUNS_SEEN]
+    below = [{(a, b) for a, b in words if a <= end and start <= b} for start, end in runs]
+    if not all(below) or sum(map(len, below)) > len(set().union(*below)):
+        return False  # The table is not lined up at all.
+    named = [{k for span, k in own.items() if start <= span[0] < end} for start, end in runs]
+    return any(ks and ks.isdisjoint(map(words.get, spans)) for ks, spans in zip(named, below))
+
+
+def _words_by_column(line: str, cells: Row) -> dict[tuple[int, int], int]:
+    """Where each word of a line stands, and which cell it went to; nothing if they do not match."""
+    spans = [word.span() for word in re.finditer(r"\S+", line)]
+    columns = [k for k, cell in enumerate(cells) for _ in cell.split()]
+    return dict(zip(spans, columns)) if len(spans) == len(columns) else {}

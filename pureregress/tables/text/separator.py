@@ -56,19 +56,30 @@ def _at_each_blank(lines: list[str], header: str | None) -> Splitter:
 
 def _needs_wide_gaps(header: str, lines: list[str]) -> bool:
     """Row names and a name of two words can make as many words as cells, under the wrong names."""
-    names, indent = re.split(r"\s\s+|\t", header.strip()), len(header) - len(header.lstrip())
+    names = re.split(r"\s\s+|\t", header.strip())
+    return bool(names[1:]) and " " in "".join(names) and _first_has_no_name(header, lines)
+
+
+def _first_has_no_name(header: str, lines: list[str]) -> bool:
+    """Whether each line opens to the left of the header, or has one tab more than it."""
+    indent, tabs = len(header) - len(header.lstrip()), header.count("\t")
 
     def has_row_name(line: str) -> bool:
-        is_under_no_name = re.fullmatch(r" *\S+ +\S*", line[:indent]) and "  " in line.strip()
-        return bool(is_under_no_name) or line.count("\t") == len(names)
+        is_to_the_left = re.fullmatch(r" *\S+ +\S*", line[:indent]) and "  " in line.strip()
+        return bool(is_to_the_left) or line.count("\t") == tabs + 1 > 1
 
-    return bool(lines and names[1:]) and " " in "".join(names) and all(map(has_row_name, lines))
+    return bool(lines) and all(map(has_row_name, lines))
 
 
 def _last_column(header: str, lines: list[str]) -> int:
     """The number of a last column that holds words or times, and so may hold blanks; or 0."""
     starts, rows = [word.start() for word in re.finditer(r"\S+", header)], [*map(str.split, lines)]
-    if not rows or '"' in header or has_row_names(len(starts), rows, header, lines[0], BLANKS):
+    # Written with a blank for a separator, an empty first name leaves one, and cells get quotes.
+    is_written = header.startswith(" ") and "  " not in header
+    has_quotes = '"' in header or (is_written and any(' "' in line for line in lines))
+    if not rows or has_quotes or _first_has_no_name(header, lines):
+        return 0
+    if has_row_names(len(starts), rows, header, lines[0], BLANKS):
         return 0
     width = min(len(starts), Counter(map(len, rows)).most_common(1)[0][0])
     # In "Mounted on", the name itself has a blank. The cells then start right below it.

@@ -176,8 +176,10 @@ def open_text(
     layout = top.layout(options.separator or declared)
     splitter, line = layout.splitter, layout.data_line
     splitter.name, splitter.has_comments = name, not options.lines
-    if splitter.is_aligned and layout.header_line and top.lines[layout.header_line - 1][0] == " ":
-        _refuse_shortened(name, layout.rows)
+    if splitter.is_aligned and layout.header_line:
+        from .printout import check_printout
+
+        check_printout(name, top.lines, layout)
     body = ["\n".join(top.lines[line - 1 :]) + "\n"] if line <= len(top.lines) else []
     batches = splitter.batches(chain(body, blocks), line, layout.full_width or len(layout.names))
 
@@ -188,16 +190,6 @@ def open_text(
     details.decimal = options.decimal or ("," if mark == "," else ".")
     details.declares_separator = bool(declared)
     return layout, batches, [ColumnFormat(options, mark) for _ in layout.names]
-
-
-def _refuse_shortened(name: str, rows: list[Record]) -> None:
-    """pandas prints only the ends of a long table, with dots even for the row's name."""
-    for line, cells in rows:
-        if len(cells) > 1 and set(" ".join(cells).split()) <= {"..", "..."}:
-            raise RegressionError(
-                f"{name}, line {line}: these dots stand for rows that were not printed. Give the "
-                "whole table, as pandas' to_csv() or to_string() writes it."
-            )
 
 
 class _Top:
